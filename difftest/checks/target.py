@@ -1,0 +1,19 @@
+"""What a part of LLVM must provide to be tested."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from difftest.checks.result import Result
+from difftest.ir.case import Case
+from difftest.oracle import Llvm
+
+
+@dataclass(frozen=True)
+class Target:
+    name: str
+    check: Callable[[Case, Llvm], Result]
+    """Runs both sides and compares. It may let `LlvmFault` and `Unsupported` escape: see `checks.judge`."""
+    command: Callable[[Case], list[str]]
+    """LLVM's own command line for the case, with `%s` for the file: `["opt", "-passes=sroa", "-S", "%s"]`."""
+    applies: Callable[[Case], bool]
+    """Whether `check` with no `--target`, and `run --mutate`, try a user's file on this target."""

@@ -1,0 +1,48 @@
+"""How names and strings are written in IR text.
+
+LLVM's names and strings are bytes. Here they are `str`, decoded as UTF-8 with `surrogateescape`, so that
+any bytes survive a round trip.
+"""
+
+import re
+
+_BARE_NAME = re.compile(r"[-a-zA-Z$._][-a-zA-Z$._0-9]*")
+_NEEDS_ESCAPE = re.compile(rb'[^ -~]|["\\]')
+_NEEDS_ESCAPE_IN_METADATA_NAME = re.compile(rb"^[0-9]|[^-a-zA-Z$._0-9]")
+_ESCAPE = re.compile(rb"\\(\\|[0-9a-fA-F]{2})")
+
+
+def to_bytes(text: str) -> bytes:
+    return text.encode("utf-8", "surrogateescape")
+
+
+def to_text(data: bytes) -> str:
+    return data.decode("utf-8", "surrogateescape")
+
+
+def _escaped(found: re.Match[bytes]) -> bytes:
+    return b"\\%02X" % found[0][0]
+
+
+def quote(string: str | bytes) -> str:
+    data = to_bytes(string) if isinstance(string, str) else string
+    return '"' + _NEEDS_ESCAPE.sub(_escaped, data).decode() + '"'
+
+
+def unescape(text: str) -> bytes:
+    return _ESCAPE.sub(
+        lambda found: b"\\" if found[1] == b"\\" else bytes([int(found[1], 16)]), to_bytes(text)
+    )
+
+
+def unquote(quoted: str) -> str:
+    return to_text(unescape(quoted[1:-1])) if "\\" in quoted else quoted[1:-1]
+
+
+def spell(name: str) -> str:
+    """A name as it follows `%`, `@` or `$`: bare if it can be, else quoted."""
+    return name if _BARE_NAME.fullmatch(name) else quote(name)
+
+
+def spell_metadata_name(name: str) -> str:
+    return _NEEDS_ESCAPE_IN_METADATA_NAME.sub(_escaped, to_bytes(name)).decode()

@@ -1,0 +1,1 @@
+"""Pure-Python reimplementations of parts of LLVM. They import only the IR and never see LLVM."""
