@@ -1,0 +1,252 @@
+"""Operands: the names of values, constants, and metadata."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+
+from difftest.ir import constants, floats
+from difftest.ir.attributes import Attributes, format_attributes
+from difftest.ir.constants import ConstantFloat, ConstantInt
+from difftest.ir.instructions import CAST_OPCODES, FAST_MATH_FLAGS, FLAGS, Instruction
+from difftest.ir.metadata import (
+    DIArgList,
+    DIExpression,
+    Field,
+    MDNode,
+    MDString,
+    Metadata,
+    MetadataAsValue,
+    ValueAsMetadata,
+)
+from difftest.ir.module import Argument, BasicBlock, Function, GlobalValue, Module
+from difftest.ir.spelling import quote, spell, spell_metadata_name
+from difftest.ir.types import (
+    BFLOAT,
+    FP128,
+    HALF,
+    PPC_FP128,
+    TOKEN,
+    VOID,
+    X86_FP80,
+    ArrayType,
+    PointerType,
+    StructType,
+    Type,
+)
+from difftest.ir.values import Value
+
+_HEXADECIMAL_LETTERS = {HALF: "H", BFLOAT: "R", X86_FP80: "K", FP128: "L", PPC_FP128: "M"}
+# In any other field a string is a metadata operand like the rest, and takes a "!".
+_STRING_FIELDS = frozenset(
+    (
+        *("name", "linkageName", "filename", "directory", "checksum", "source", "producer", "flags", "sdk"),
+        *("splitDebugFilename", "sysroot", "identifier", "configMacros", "includePath", "apinotes"),
+        *("getter", "setter", "header", "targetFuncName"),
+    )
+)
+_LONGEST_DECIMAL_BITS = 8192  # Python refuses to print much longer integers in decimal
+
+
+def format_flags(flags: frozenset[str]) -> str:
+    """With a leading space, if there are any."""
+    if not flags:
+        return ""
+    return " fast" if flags.issuperset(FAST_MATH_FLAGS) else "".join([f" {f}" for f in FLAGS if f in flags])
+
+
+def _format_integer(constant: ConstantInt) -> str:
+    if constant.type.bits == 1:
+        return "true" if constant.value else "false"
+    number = constant.signed
+    return str(number) if number.bit_length() <= _LONGEST_DECIMAL_BITS else f"u0x{constant.value:X}"
+
+
+def _format_float(constant: ConstantFloat) -> str:
+    type, bits = constant.type, constant.bits
+    if type in _HEXADECIMAL_LETTERS:
+        if type.bits == 128:  # written low half first
+            bits = bits >> 64 | (bits & (1 << 64) - 1) << 64
+        return f"0x{_HEXADECIMAL_LETTERS[type]}{bits:0{type.bits // 4}X}"
+    double = floats.to_double(type, bits)
+    decimal = f"{floats.double_value(double):e}"
+    exact = decimal[-1].isdigit() and floats.double_bits(float(decimal)) == double
+    return decimal if exact else f"0x{double:X}"
+
+
+class ValuePrinter:
+    """Spells values, and remembers the types, nodes and attribute groups that the text then relies on."""
+
+    def __init__(self, *, local_names: bool = True) -> None:
+        self._keeps_local_names = local_names
+        self.spellings: dict[Value, str] = {}
+        self.types: dict[Type, None] = {}
+        self.groups: dict[str, int] = {}
+        self._nodes: list[MDNode] = []
+        self._node_spellings: dict[MDNode, str] = {}
+
+    def name_globals(self, module: Module) -> None:
+        aliases = sorted(module.aliases, key=lambda alias: alias.keyword)
+        unnamed = [value for value in (*module.variables, *aliases, *module.functions) if not value.name]
+        self.spellings.update({value: f"@{number}" for number, value in enumerate(unnamed)})
+
+    def name_locals(self, function: Function) -> None:
+        """Numbers the unnamed values, and gives a suffix to each name that is already taken."""
+        values: list[Value] = [*function.arguments]
+        for block in function.blocks:
+            values.append(block)
+            values += [instruction for instruction in block if instruction.type is not VOID]
+        if not self._keeps_local_names:
+            self.spellings.update({value: f"%{number}" for number, value in enumerate(values)})
+            return
+        owners = {value.name: value for value in reversed(values)}
+        number = suffix = 0
+        for value in values:
+            name = value.name
+            if not name:
+                self.spellings[value] = f"%{number}"
+                number += 1
+                continue
+            while owners.setdefault(name, value) is not value:
+                suffix += 1
+                name = f"{value.name}{suffix}"
+            self.spellings[value] = "%" + spell(name)
+
+    def value(self, value: Value) -> str:
+        return self.spellings.get(value) or self._first_spelling(value)
+
+    def typed(self, value: Value) -> str:
+        return f"{value.type.text} {self.spellings.get(value) or self._first_spelling(value)}"
+
+    def typed_list(self, values: Iterable[Value]) -> str:
+        return ", ".join(map(self.typed, values))
+
+    def type(self, type: Type) -> str:
+        self.types[type] = None
+        return type.text
+
+    def _first_spelling(self, value: Value) -> str:
+        if isinstance(value, constants.Constant):
+            self.types[value.type] = None
+            self.spellings[value] = self._constant(value)
+        elif isinstance(value, MetadataAsValue):
+            return self.metadata(value.metadata)
+        elif function := _owner(value):
+            self.name_locals(function)
+        return self.spellings.get(value, "<badref>")
+
+    def _constant(self, constant: Value) -> str:
+        match constant:
+            case ConstantInt():
+                return _format_integer(constant)
+            case GlobalValue():
+                return "@" + spell(constant.name)
+            case constants.Undef():
+                return "poison" if isinstance(constant, constants.Poison) else "undef"
+            case constants.ConstantZero():
+                is_pointer = isinstance(constant.type, PointerType)
+                return "null" if is_pointer else "none" if constant.type is TOKEN else "zeroinitializer"
+            case ConstantFloat():
+                return _format_float(constant)
+            case constants.ConstantString():
+                return "c" + quote(constant.data)
+            case constants.ConstantAggregate() | constants.ConstantSplat():
+                return self._aggregate(constant)
+            case constants.ConstantExpr():
+                return self._expression(constant)
+            case constants.GlobalReference():
+                return f"{constant.keyword} {self.value(constant.operands[0])}"
+            case constants.BlockAddress():
+                return f"blockaddress({', '.join(map(self.value, constant.operands))})"
+            case constants.InlineAsm():
+                return " ".join(
+                    ["asm", *constant.keywords, f"{quote(constant.assembly)}, {quote(constant.constraints)}"]
+                )
+        return "<badref>"
+
+    def _aggregate(self, constant: constants.Constant) -> str:
+        type, lane = constant.type, constants.splat_value(constant)
+        if lane and (type.is_scalable or isinstance(lane, ConstantInt | ConstantFloat)):
+            return f"splat ({self.typed(lane)})"
+        members = self.typed_list(constant.operands)
+        if isinstance(type, StructType):
+            return f"<{{ {members} }}>" if type.packed else f"{{ {members} }}"
+        return f"[{members}]" if isinstance(type, ArrayType) else f"<{members}>"
+
+    def _expression(self, expression: constants.ConstantExpr) -> str:
+        head = expression.opcode + format_flags(expression.flags)
+        operands = self.typed_list(expression.operands)
+        if expression.in_range:
+            head += " inrange({}, {})".format(*expression.in_range)
+        if expression.source_type:
+            operands = f"{self.type(expression.source_type)}, {operands}"
+        elif expression.opcode in CAST_OPCODES:
+            operands += f" to {expression.type.text}"
+        return f"{head} ({operands})"
+
+    def attributes(self, attributes: Attributes | None) -> str:
+        """With a leading space, if there are any."""
+        if not attributes:
+            return ""
+        for argument in attributes.values():
+            if isinstance(argument, Type):
+                self.types[argument] = None
+        return " " + format_attributes(attributes)
+
+    def group(self, attributes: Attributes) -> str:
+        """` #n`, if there are any."""
+        if not attributes:
+            return ""
+        self.types.update({argument: None for argument in attributes.values() if isinstance(argument, Type)})
+        return f" #{self.groups.setdefault(format_attributes(attributes, in_group=True), len(self.groups))}"
+
+    def metadata(self, metadata: Metadata | None) -> str:
+        if isinstance(metadata, MDNode):
+            spelling = self._node_spellings.get(metadata)
+            if spelling is None:
+                spelling = self._node_spellings[metadata] = f"!{len(self._nodes)}"
+                self._nodes.append(metadata)
+            return spelling
+        match metadata:
+            case MDString():
+                return "!" + quote(metadata.string)
+            case ValueAsMetadata():
+                return self.typed(metadata.value)
+            case DIExpression():
+                return f"!DIExpression({', '.join(map(str, metadata.elements))})"
+            case DIArgList():
+                return f"!DIArgList({self.metadata_list(metadata.arguments)})"
+        return "null"
+
+    def metadata_list(self, items: Iterable[Metadata | None]) -> str:
+        return ", ".join(map(self.metadata, items))
+
+    def attachments(self, pairs: Iterable[tuple[str, Metadata]], separator: str) -> str:
+        return "".join(
+            [f"{separator}!{spell_metadata_name(kind)} {self.metadata(node)}" for kind, node in pairs]
+        )
+
+    def node_definitions(self) -> Iterator[str]:
+        for number, node in enumerate(self._nodes):  # grows as nodes mention others
+            if node.kind:
+                fields = ", ".join(
+                    [f"{name}: {self._field(node, name, value)}" for name, value in node.fields.items()]
+                )
+                body = f"!{node.kind}({fields})"
+            else:
+                body = f"!{{{self.metadata_list(node.operands)}}}"
+            yield f"!{number} = distinct {body}" if node.distinct else f"!{number} = {body}"
+
+    def _field(self, node: MDNode, name: str, value: Field) -> str:
+        if isinstance(value, bool):
+            return "true" if value else "false"
+        if isinstance(value, int | str):
+            return str(value)
+        if isinstance(value, MDString) and (name in _STRING_FIELDS or node.kind == "DIMacro"):
+            return quote(value.string)
+        return f"{{{self.metadata_list(value)}}}" if isinstance(value, list) else self.metadata(value)
+
+
+def _owner(value: Value) -> Function | None:
+    if isinstance(value, Instruction):
+        return value.block.function if value.block else None
+    return value.function if isinstance(value, Argument | BasicBlock) else None
