@@ -1,0 +1,1 @@
+"""What several generators need: random data layouts, types and constants."""
