@@ -38,14 +38,12 @@ class ValueAsMetadata(Metadata):
 
     def retarget(self, replacement: Value) -> None:
         """Move this mention, its value's newest, and all the older ones to `replacement`."""
+        mentions = self.value.mentions
         self.value._wrapper = None
-        mention: ValueAsMetadata | None = self
-        while mention is not None:
-            older, mention._older = mention._older, None
-            mention.value = replacement
+        for mention in reversed(mentions):
+            mention.value, mention._older = replacement, None
             if replacement._uses is not None:
                 mention._older, replacement._wrapper = replacement._wrapper, mention
-            mention = older
 
 
 class MDNode(Metadata):

@@ -46,6 +46,16 @@ class Value:
     def use_count(self) -> int:
         return len(self._uses) if self._uses else 0
 
+    @property
+    def mentions(self) -> list[ValueAsMetadata]:
+        """Where metadata refers to this value, newest first."""
+        mentions = []
+        mention = self._wrapper
+        while mention is not None:
+            mentions.append(mention)
+            mention = mention._older
+        return mentions
+
     def reorder_uses(self, uses: list[Use]) -> None:
         """Make `self.uses` equal to `uses`, which must be a permutation of it."""
         if self._uses:
