@@ -6,6 +6,7 @@ LLVM's: newest use first, and replacing all uses reverses them onto the replacem
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from typing import TYPE_CHECKING, TypeAlias
 
 from difftest.ir.types import Type
@@ -41,6 +42,10 @@ class Value:
     def users(self) -> list[User]:
         """The user of each use, so a user may appear twice."""
         return [user for user, _ in reversed(self._uses)] if self._uses else []
+
+    def iter_users(self) -> Iterator[User]:
+        """`users` without the snapshot, for a search that ends early and changes no use."""
+        return (user for user, _ in reversed(self._uses or {}))
 
     @property
     def use_count(self) -> int:
