@@ -1,0 +1,78 @@
+"""Random functions for SROA, the pass that turns stack slots (allocas) into SSA values.
+
+A function is a run of actions drawn from one table. Each action is valid by construction, and each case
+switches on only some rows, so that what is rare overall is common in the few cases that have it. Cases
+terminate, observe what they load, and nearly always have no undefined behaviour.
+"""
+
+from __future__ import annotations
+
+from difftest.ir.case import Case
+from difftest.ir.choices import Choices
+from generators.sroa import accesses, control, dead_code, escapes, exceptions, scopes, values, views
+from generators.sroa.program import Action, Program
+from generators.sroa.regions import new_slot
+
+__all__ = ["generate"]
+
+ACTIONS = (
+    Action(accesses.write, 20),
+    Action(accesses.read, 12),
+    Action(accesses.fill, 3),
+    Action(values.compute, 2),
+    Action(scopes.temporary, 5, nests=True),
+    Action(accesses.copy, 12, "load-store copies", 0.5),
+    Action(accesses.clear, 5, "memory intrinsics", 0.75),
+    Action(accesses.move, 11, "memory intrinsics"),
+    Action(views.select_pointer, 10, "pointer selects", 0.3),
+    Action(views.variable_index, 5, "variable indices", 0.2),
+    Action(views.stash_pointer, 7, "pointers kept in slots", 0.2),
+    Action(control.branch, 13, "branches", 0.7, nests=True),
+    Action(control.switch, 6, "switches", 0.2, nests=True),
+    Action(control.loop, 7, "loops", 0.35, nests=True),
+    Action(control.tangle, 6, "irreducible loops", 0.1, nests=True),
+    Action(exceptions.invoke, 8, "exceptions", 0.08, nests=True),
+    Action(dead_code.guarded, 10, "guarded undefined behaviour", 0.18, nests=True),
+    Action(dead_code.unreachable, 10, "unreachable blocks", 0.15, nests=True),
+    Action(escapes.show, 9, "read-only calls", 0.15),
+    Action(escapes.escape, 3, "escapes", 0.12),
+    Action(escapes.disguise, 2, "escapes"),
+    Action(escapes.compare_addresses, 1, "escapes"),
+    Action(escapes.read_modify_write, 1, "escapes"),
+    Action(escapes.harmless_intrinsic, 1, "escapes"),
+    Action(escapes.assume, 8, "assumptions", 0.1),
+    Action(escapes.fake_use, 8, "fake uses", 0.05),
+)
+_ATTRIBUTES = ('"no-signed-zeros-fp-math"="true"', "null_pointer_is_valid", "sanitize_address")
+
+
+def generate(choices: Choices) -> Case:
+    mode = "modify-cfg" if choices.feature("modify-cfg", 0.4) else "preserve-cfg"
+    program = Program(choices, ACTIONS)
+    if choices.chance(0.4):
+        program.out.result = program.palette.scalar()
+    for _ in range(choices.pick((1, 1, 2))):
+        program.known.regions.append(new_slot(program))
+    lasting = list(program.known.regions)
+    while not program.is_full:
+        if choices.chance(0.6):
+            scopes.temporary(program)
+        else:
+            program.act()
+    for slot in lasting:
+        accesses.read_out(program, slot)
+    control.leave(program)
+    return Case("sroa", _finish(program), settings={"mode": mode})
+
+
+def _finish(program: Program) -> str:
+    choices, out = program.choices, program.out
+    if choices.feature("function attributes", 0.06):
+        out.trailers.append(choices.pick(_ATTRIBUTES))
+    if program.personality:
+        out.trailers.append(f"personality ptr {program.personality}")
+    if program.debug:
+        out.trailers.append(f"!dbg {program.debug.subprogram}")
+    if choices.feature("shuffled blocks", 0.15):  # Changes the order of use lists, and nothing else.
+        out.blocks[1:] = choices.shuffled(out.blocks[1:])
+    return out.render(program.layout.text, program.palette.structs)

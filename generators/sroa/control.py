@@ -1,0 +1,150 @@
+"""Branches and loops, which decide where promotion must put phis. Every loop is bounded."""
+
+from __future__ import annotations
+
+from difftest.ir.types import I32, VOID
+from generators.sroa.accesses import read
+from generators.sroa.joins import Join
+from generators.sroa.knowledge import Knowledge, Value, either
+from generators.sroa.program import Program
+from generators.sroa.values import bounded_integer, condition, operand
+from generators.sroa.views import (
+    choose_piece,
+    element_view,
+    elements,
+    indexed,
+    pointer_to,
+    ready_piece,
+    work_on,
+)
+
+
+def leave(program: Program) -> None:
+    result = program.out.result
+    if result is VOID:
+        return program.out.emit("ret void")
+    loaded = [value for value in program.known.values if value.type is result and not value.target]
+    return program.out.emit(f"ret {loaded[-1] if loaded else operand(program, result)}")
+
+
+def arm(program: Program, label: str, start: Knowledge, join: Join, *, may_return: bool = False) -> None:
+    program.out.start(label)
+    program.known = start.copy()
+    program.body(0 if program.choices.chance(0.15) else 1, 2)
+    if may_return and program.sometimes("early returns", 0.2, 0.4):
+        read(program)
+        leave(program)
+    else:
+        join.jump()
+
+
+def branch(program: Program) -> None:
+    """An if, with or without an else."""
+    choices, out, join = program.choices, program.out, Join(program)
+    test, labels = condition(program), [out.name("then"), out.name("else")]
+    direct = choices.weighted(((8, 0), (10, 1), (1, 2)))
+    if direct:
+        join.arrive(direct)
+    labels = labels[direct:]
+    first, second = choices.shuffled(labels + [join.label] * direct)
+    out.emit(f"br i1 {test}, label %{first}, label %{second}")
+    _arms(program, labels, join)
+
+
+def switch(program: Program) -> None:
+    """Its cases may share a block, so that a phi sees one predecessor several times."""
+    choices, out, join = program.choices, program.out, Join(program)
+    blocks = [join.label, out.name("case"), out.name("case")]
+    targets = [choices.pick(blocks) for _ in range(choices.between(2, 4))]
+    number = bounded_integer(program, 0, len(targets) - 1)
+    if join.label in targets:
+        join.arrive(targets.count(join.label))
+    if program.sometimes("indirect branches", 0.15, 0.7):
+        addresses = ", ".join(f"ptr blockaddress(@f, %{target})" for target in (targets[0], targets[-1]))
+        chosen = out.define("to", f"select i1 {condition(program)}, {addresses}")
+        out.emit(f"indirectbr ptr {chosen}, [{', '.join(f'label %{target}' for target in targets)}]")
+    else:
+        cases = " ".join(f"{number.type} {key}, label %{target}" for key, target in enumerate(targets[1:]))
+        out.emit(f"switch {number}, label %{targets[0]} [ {cases} ]")
+    _arms(program, [block for block in blocks[1:] if block in targets], join)
+
+
+def _arms(program: Program, labels: list[str], join: Join) -> None:
+    start = program.known
+    for position, label in enumerate(labels):
+        arm(program, label, start, join, may_return=position > 0)
+    join.enter()
+
+
+def loop(program: Program) -> None:
+    """A counted loop, often of one block, that may walk an array or swap one pointer for another."""
+    choices, out = program.choices, program.out
+    kind = choices.weighted(
+        (
+            (6, ""),
+            (2 * program.feature("variable indices", 0.2), "index"),
+            (2 * program.feature("pointer phis", 0.45), "walk"),
+            (3 * program.feature("pointer phis", 0.45), "swap"),
+        )
+    )
+    trips = choices.between(2, 3)
+    if kind in ("index", "walk"):
+        region, type, count = elements(program)
+        trips = min(trips, count)
+    elif kind == "swap":
+        region = program.region()
+        region = ready_piece(program, region, choose_piece(program, region))
+        other = pointer_to(program, region.type, region.pointer_type)
+    before, header, exit = out.block.label, out.name("loop"), out.name("done")
+    counter, cursor = out.name("%i"), out.name("%cursor")
+    out.emit(f"br label %{header}")
+    out.start(header)
+    top = out.block.lines
+    program.known.contents.clear()  # The body may overwrite anything before it comes round again.
+    following = cursor
+    if kind == "index":
+        work_on(program, indexed(program, region, type, trips, Value(I32, counter)))
+    elif kind == "walk":
+        work_on(program, element_view(program, region, type, trips, cursor))
+        following = out.define("at", f"getelementptr inbounds {type}, {region.pointer_type} {cursor}, i64 1")
+    elif kind == "swap":
+        work_on(program, either([region, other], cursor))
+        following = choices.pick((other.pointer, other.pointer, cursor))
+    program.body(1, 3)
+    step = out.define("i", f"add i32 {counter}, 1")
+    out.emit(f"br i1 {out.define('c', f'icmp ult i32 {step}, {trips}')}, label %{header}, label %{exit}")
+    phis = [(counter, "i32", "0", step)]
+    if kind in ("walk", "swap"):
+        phis.append((cursor, region.pointer_type.text, region.pointer, following))
+    top[:0] = [
+        f"{name} = phi {of} [ {a}, %{before} ], [ {b}, %{out.block.label} ]" for name, of, a, b in phis
+    ]
+    out.instruction_count += len(phis)
+    out.start(exit)
+
+
+def tangle(program: Program) -> None:
+    """Blocks joined at random, so that loops have several entries. Each jump back spends fuel."""
+    choices, out = program.choices, program.out
+    labels = [out.name("node") for _ in range(choices.between(2, 4))] + [out.name("done")]
+    space = program.layout.alloca_address_space
+    fuel = f"ptr addrspace({space}) {out.name('%fuel')}"
+    out.allocas.append(f"{fuel.split()[-1]} = alloca i8, align 1, addrspace({space})")
+    out.emit(f"store i8 3, {fuel}, align 1")
+    out.emit(f"br i1 {condition(program)}, label %{labels[0]}, label %{choices.pick(labels[1:])}")
+    start = program.known
+    start.contents.clear()
+    for position, label in enumerate(labels[:-1]):
+        out.start(label)
+        program.known = start.copy()
+        program.body(1, 1)
+        forwards = labels[position + 1 :]
+        if choices.chance(0.5):
+            left = out.define("n", f"sub i8 {out.define('n', f'load i8, {fuel}, align 1')}, 1")
+            out.emit(f"store i8 {left}, {fuel}, align 1")
+            test, target = out.define("c", f"icmp sgt i8 {left}, 0"), choices.pick(labels[: position + 1])
+        else:
+            test, target = condition(program), choices.pick(forwards)
+        out.emit(f"br i1 {test}, label %{target}, label %{forwards[0]}")
+    out.start(labels[-1])
+    program.known = start

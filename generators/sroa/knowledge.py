@@ -1,0 +1,180 @@
+"""What the generator knows about the function so far.
+
+This is how cases stay well defined without being run: a read is aimed at bytes that were written, and a
+pointer that went through memory is followed only if it is certain to be the one that comes back.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple, TypeAlias
+
+from difftest.ir.types import PointerType, Type
+
+_TRACKED_BYTES = 8192
+
+
+@dataclass(slots=True, eq=False)
+class Allocation:
+    """An alloca, a global, or the memory behind a pointer argument."""
+
+    is_slot: bool
+    is_constant: bool = False
+
+
+class Place(NamedTuple):
+    allocation: Allocation
+    offset: int
+
+
+class Access(NamedTuple):
+    """A typed piece of a region."""
+
+    offset: int
+    type: Type
+
+
+Style: TypeAlias = Callable[..., Access]
+"""A way to choose the pieces of a region that loads and stores touch; see `shapes`."""
+
+
+@dataclass(slots=True, eq=False)
+class Region:
+    """A pointer to `size` usable bytes, laid out as `type`, which start at one of `places`.
+
+    The pointer is an allocation itself, or a view of some: a select, a phi, a cast or a variable index. All
+    actions work on regions, so whatever can be done to an alloca can be done through any view of it.
+    """
+
+    pointer: str
+    pointer_type: PointerType
+    type: Type
+    size: int
+    align: int
+    places: tuple[Place, ...]
+    styles: tuple[Style, ...] = ()
+    history: list[Access] = field(default_factory=list)
+    is_alloca: bool = False
+    """Whether `pointer` is the alloca instruction itself."""
+
+    @property
+    def typed(self) -> str:
+        return f"{self.pointer_type.text} {self.pointer}"
+
+    @property
+    def is_writable(self) -> bool:
+        return not any(place.allocation.is_constant for place in self.places)
+
+    def may_overlap(self, other: Region) -> bool:
+        return any(mine.allocation is theirs.allocation for mine in self.places for theirs in other.places)
+
+
+def either(regions: Sequence[Region], pointer: str) -> Region:
+    """The view through a pointer that is one of several, all of one pointer type."""
+    smallest = min(regions, key=lambda region: region.size)
+    return Region(
+        pointer,
+        smallest.pointer_type,
+        smallest.type,
+        smallest.size,
+        min(region.align for region in regions),
+        tuple(dict.fromkeys(place for region in regions for place in region.places)),
+    )
+
+
+class Value(NamedTuple):
+    type: Type
+    text: str
+    is_defined: bool = False
+    """Whether it is certain to be free of undef and poison."""
+    target: Region | None = None
+    """What it points to, if it is known to be a usable pointer."""
+
+    def __str__(self) -> str:
+        return f"{self.type.text} {self.text}"
+
+
+def _span(offset: int, size: int) -> int:
+    """A bit for each byte."""
+    return (1 << min(size, _TRACKED_BYTES)) - 1 << offset if 0 <= offset < _TRACKED_BYTES else 0
+
+
+@dataclass(slots=True)
+class Knowledge:
+    """What holds at one point of the function, on every path to it."""
+
+    regions: list[Region] = field(default_factory=list)
+    values: list[Value] = field(default_factory=list)
+    written: dict[Allocation, int] = field(default_factory=dict)
+    contents: dict[Place, tuple[int, Value]] = field(default_factory=dict)
+    """The size and value of stores that nothing has touched since."""
+
+    def copy(self) -> Knowledge:
+        return Knowledge(list(self.regions), list(self.values), dict(self.written), dict(self.contents))
+
+    def unwritten(self, region: Region, offset: int, size: int) -> int:
+        """How many of these bytes may never have been written."""
+        return max(
+            (_span(start + offset, size) & ~self.written.get(allocation, 0)).bit_count() * allocation.is_slot
+            for allocation, start in region.places
+        )
+
+    def content(self, region: Region, access: Access) -> Value | None:
+        """What a load would return, if that is known."""
+        found = [self.contents.get(Place(base, start + access.offset)) for base, start in region.places]
+        value = _merge([entry and entry[1] for entry in found])
+        return value if value and value.type is access.type else None
+
+    def write(self, region: Region, offset: int, size: int, value: Value | None = None) -> None:
+        for allocation, start in region.places:
+            begin = start + offset
+            for place, (length, _) in list(self.contents.items()):
+                if place.allocation is allocation and begin - length < place.offset < begin + size:
+                    del self.contents[place]
+            if len(region.places) == 1:
+                self.written[allocation] = self.written.get(allocation, 0) | _span(begin, size)
+                if value:
+                    self.contents[Place(allocation, begin)] = (size, value)
+
+    def wipe(self, region: Region) -> None:
+        """The region's bytes are uninitialised again."""
+        self.write(region, 0, region.size)
+        self.written[region.places[0].allocation] = 0
+
+    def retire(self, dead: Region) -> None:
+        """Drop every way to reach a slot whose lifetime is over."""
+
+        def survives(value: Value) -> bool:
+            return not (value.target and value.target.may_overlap(dead))
+
+        self.regions = [region for region in self.regions if not region.may_overlap(dead)]
+        self.values = [value for value in self.values if survives(value)]
+        self.contents = {place: entry for place, entry in self.contents.items() if survives(entry[1])}
+
+    def after(self, arms: Sequence[Knowledge]) -> Knowledge:
+        """What holds where `arms` meet, if all of them started from here."""
+        merged = Knowledge(list(self.regions), list(self.values), dict(arms[0].written))
+        for arm in arms[1:]:
+            merged.written = {base: mask & arm.written.get(base, 0) for base, mask in merged.written.items()}
+        for place, (size, _) in arms[0].contents.items():
+            value = _merge([arm.contents[place][1] if place in arm.contents else None for arm in arms])
+            if value:
+                merged.contents[place] = (size, value)
+        return merged
+
+
+def _merge(candidates: Sequence[Value | None]) -> Value | None:
+    """What is true of a value that is one of these. Its text means nothing."""
+    values = [value for value in candidates if value]
+    if len(values) < len(candidates) or any(value.type is not values[0].type for value in values):
+        return None
+    targets = [value.target for value in values if value.target]
+    known = len(targets) == len(values) and len({target.pointer_type for target in targets}) == 1
+    target = either(targets, "") if known else None
+    return Value(values[0].type, "", all(value.is_defined for value in values), target)
+
+
+def renamed(region: Region, pointer: str, pointer_type: PointerType | None = None) -> Region:
+    """The same memory, reached through another pointer."""
+    return replace(region, pointer=pointer, pointer_type=pointer_type or region.pointer_type, is_alloca=False)

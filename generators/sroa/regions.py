@@ -1,0 +1,81 @@
+"""New memory: stack slots for SROA to work on, and outside memory to copy from and to."""
+
+from __future__ import annotations
+
+from difftest.ir.types import I8, ArrayType, IntType, PointerType, StructType, TargetType, Type, VectorType
+from generators.sroa.knowledge import Allocation, Place, Region
+from generators.sroa.program import Program
+from generators.sroa.values import bounded_integer, constant
+
+_LARGEST_GLOBAL = 64
+_HUGE_COUNTS = (1025, 1100, 2000, 70_000, 1 << 20, (1 << 20) + 1, 1 << 32, (1 << 32) + 4, 1 << 61)
+
+
+def slot_type(program: Program) -> Type:
+    choices, palette = program.choices, program.palette
+    if program.sometimes("scalable vectors", 0, 0.3):
+        vector = VectorType(palette.scalar(), 1 << choices.below(4), scalable=True)
+        return choices.pick((vector, vector, StructType([vector, vector]), ArrayType(vector, 2)))
+    if program.sometimes("target types", 0.02, 0.4):
+        return choices.pick((TargetType("spirv.Event"), StructType([TargetType("spirv.Event"), I8])))
+    if program.sometimes("huge slots", 0.03, 0.5):
+        filler = ArrayType(I8, choices.pick(_HUGE_COUNTS[: 3 if choices.chance(0.6) else None]))
+        return choices.pick((filler, StructType([palette.any(1), filler, palette.single()])))
+    if program.known.regions and choices.chance(0.15):
+        return program.region().type
+    if choices.chance(0.12):
+        return ArrayType(I8, choices.pick((8, 4, 16, choices.between(1, 24))))
+    return palette.aggregate() if choices.chance(0.5) else palette.single()
+
+
+def new_slot(program: Program, type: Type | None = None) -> Region:
+    choices, layout, out = program.choices, program.layout, program.out
+    type = type or slot_type(program)
+    align = layout.abi_align(type) if not choices.chance(0.4) else 1 << choices.below(7)
+    space = layout.alloca_address_space
+    if program.sometimes("several address spaces", 0, 0.08):
+        space = choices.pick(program.spaces)
+    in_place = program.sometimes("late allocas", 0.12, 0.4)
+    allocated = type.text
+    if program.sometimes("counted allocas", 0.06, 0.4):
+        allocated = _counted(program, type, may_vary=in_place)
+    name = out.name("%slot")
+    size = layout.alloc_size(type) * (program.vscale[0] if type.is_scalable else 1)
+    slot = Region(name, PointerType(space), type, size, align, (Place(Allocation(True), 0),), is_alloca=True)
+    line = f"{name} = alloca {allocated}, align {align}" + (f", addrspace({space})" if space else "")
+    lines = program.debug.describe(line, slot) if program.debug else [line]
+    (out.block.lines if in_place else out.allocas).extend(lines)
+    out.instruction_count += 1
+    return slot
+
+
+def _counted(program: Program, type: Type, *, may_vary: bool) -> str:
+    """A type and an element count that allocate at least one `type`."""
+    choices = program.choices
+    if may_vary and choices.chance(0.5):
+        return f"{type}, {bounded_integer(program, 1, 3)}"
+    count_type = IntType(choices.pick((32, 64, 8, 128)))
+    if isinstance(type, ArrayType) and type.count < 128:
+        return f"{type.element}, {count_type} {type.count}"
+    return f"{type}, {count_type} {choices.pick((1, 2, (1 << count_type.bits - 1) - 1 & 5))}"
+
+
+def outside(program: Program, type: Type, *, writable: bool, space: int | None = None) -> Region:
+    """A new global or pointer argument, with room for `type` and something in it."""
+    choices, out = program.choices, program.out
+    pointer_type = PointerType(choices.pick(program.spaces) if space is None else space)
+    size = program.layout.alloc_size(type) * (min(program.vscale[1], 16) if type.is_scalable else 1)
+    align = program.layout.abi_align(type) if not choices.chance(0.4) else 1 << choices.below(6)
+    allocation = Allocation(is_slot=False)
+    if 0 < size <= _LARGEST_GLOBAL and not type.is_scalable and choices.chance(0.4):
+        name = out.name("@g")
+        allocation.is_constant = not writable and choices.chance(0.5)
+        kind = "constant" if allocation.is_constant else "global"
+        where = f"addrspace({pointer_type.address_space}) " if pointer_type.address_space else ""
+        initial = "zeroinitializer" if writable else constant(program, type, plain=True).text
+        out.globals.append(f"{name} = {where}{kind} {type} {initial}, align {align}")
+    else:
+        # Without `dereferenceable` a load from it cannot be speculated, and SROA must find another way.
+        promise = f" dereferenceable({size})" if size and (size > 1024 or not choices.chance(0.4)) else ""
+        name = out.parameter("p", f"{pointer_type} noundef align {align}{promise}")
+    return Region(name, pointer_type, type, size, align, (Place(allocation, 0),))

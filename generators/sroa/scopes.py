@@ -1,0 +1,47 @@
+"""The life of a slot: made, written, worked on by a few actions, read out and dropped.
+
+Most of SROA's decisions depend on every use of a slot, and one more use usually makes it give up. Many
+short-lived slots with three or four uses each therefore reach far more than a few slots with dozens.
+"""
+
+from __future__ import annotations
+
+from generators.sroa.accesses import fill, read_out, write
+from generators.sroa.knowledge import Region
+from generators.sroa.program import Program
+from generators.sroa.regions import new_slot
+
+
+def temporary(program: Program) -> None:
+    choices, slot = program.choices, new_slot(program)
+    is_marked = program.sometimes("lifetime markers", 0.3, 0.7)
+    if is_marked:
+        mark_lifetime(program, slot, "start")
+    program.known.regions.append(slot)
+    with program.focused(slot):
+        start = choices.weighted(((5, "all"), (2, "part"), (3, "nothing")))
+        if start == "all":
+            fill(program, slot)
+        elif start == "part":
+            write(program)
+        program.body(0 if start != "nothing" and choices.chance(0.3) else 1, 3)
+        read_out(program, slot)
+        if is_marked and choices.chance(0.2):
+            _revive(program, slot)
+    if is_marked and not choices.chance(0.15):
+        mark_lifetime(program, slot, "end")
+    program.known.retire(slot)
+
+
+def _revive(program: Program, slot: Region) -> None:
+    if not program.choices.chance(0.2):
+        mark_lifetime(program, slot, "end")
+    mark_lifetime(program, slot, "start")
+    program.known.wipe(slot)
+    program.body(0, 1)
+    read_out(program, slot)
+
+
+def mark_lifetime(program: Program, slot: Region, event: str) -> None:
+    callee = program.out.declare(f"llvm.lifetime.{event}", [slot.pointer_type], slot.pointer_type.text)
+    program.out.emit(f"call void {callee}({slot.typed})")

@@ -1,0 +1,122 @@
+"""Values to store, conditions to branch on, and the observation of what comes back."""
+
+from __future__ import annotations
+
+from difftest.ir.printer import format_value
+from difftest.ir.types import (
+    I1,
+    I8,
+    FloatType,
+    IntType,
+    PointerType,
+    Type,
+    VectorType,
+    member_count,
+    member_type,
+)
+from generators.common.constants import random_constant
+from generators.sroa.knowledge import Value
+from generators.sroa.program import Program
+
+_MOST_CONDITIONS = 3
+
+
+def operand(program: Program, type: Type) -> Value:
+    """Something of this type: an earlier value, a constant, an argument or the result of a call."""
+    choices = program.choices
+    earlier = [value for value in program.known.values if value.type is type]
+    if earlier and choices.chance(0.4):
+        return choices.pick(earlier)
+    if not choices.chance(0.62):
+        return constant(program, type)
+    if choices.chance(0.12):
+        callee = program.out.declare("source", [type], "", type)
+        value = Value(type, program.out.define("v", f"call {type} {callee}()"))
+    else:
+        defined = not program.sometimes("undef and poison", 0.15, 0.4)
+        value = Value(type, program.out.parameter("a", f"{type} noundef" if defined else type.text), defined)
+    program.known.values.append(value)
+    return value
+
+
+def constant(program: Program, type: Type, *, plain: bool = False) -> Value:
+    if not plain and program.sometimes("constant expressions", 0.05, 0.4):
+        expression = _constant_expression(program, type)
+        if expression:
+            return Value(type, expression)
+    undefined = 0.25 if not plain and program.feature("undef and poison", 0.15) else 0.0
+    text = format_value(random_constant(program.choices, type, undefined)).removeprefix(f"{type} ")
+    return Value(type, text, "undef" not in text and "poison" not in text)
+
+
+def _constant_expression(program: Program, type: Type) -> str:
+    """A constant that is not a number until link time, and so cannot be folded away."""
+    if not isinstance(type, IntType | PointerType):
+        return ""
+    space = type.address_space if isinstance(type, PointerType) else 0
+    name = program.out.name("@g")
+    program.out.globals.append(f"{name} = addrspace({space}) global i64 0")
+    if isinstance(type, IntType):
+        return f"ptrtoint (ptr {name} to {type})"
+    return program.choices.pick(
+        (name, f"getelementptr (i8, {type} {name}, i32 4)", f"inttoptr (i32 8 to {type})")
+    )
+
+
+def condition(program: Program) -> str:
+    """An i1 that is safe to branch on."""
+    choices = program.choices
+    if program.sometimes("constant conditions", 0.15, 0.4):
+        return choices.pick(("true", "false", "undef", "poison")[: 4 if program.never_runs else 2])
+    if choices.chance(0.2):
+        numbers = [
+            value for value in program.known.values if value.is_defined and isinstance(value.type, IntType)
+        ]
+        if numbers:
+            return program.out.define(
+                "c", f"icmp {choices.pick(('slt', 'ne', 'sgt'))} {choices.pick(numbers)}, 0"
+            )
+    if len(program.conditions) < _MOST_CONDITIONS:
+        program.conditions.append(program.out.parameter("c", "i1 noundef"))
+        return program.conditions[-1]
+    return choices.pick(program.conditions)
+
+
+def bounded_integer(program: Program, low: int, high: int) -> Value:
+    """A number that is not known before the function runs, with both ends included."""
+    type = IntType(program.choices.pick((64, 32) if high < 1 << 30 else (64,)))
+    argument = program.out.parameter("n", f"{type} noundef")
+    number = program.out.define("n", f"urem {type} {argument}, {high - low + 1}")
+    return Value(type, program.out.define("n", f"add {type} {number}, {low}") if low else number, True)
+
+
+def observe(program: Program, value: Value) -> None:
+    """One at a time: combined, a single poison value would hide all the others."""
+    program.out.emit(f"call void {program.out.declare('sink', [value.type], value.type.text)}({value})")
+
+
+def compute(program: Program) -> None:
+    """Derive a value from an earlier one, so that not all that is stored was just loaded or passed in."""
+    choices = program.choices
+    value = choices.pick(program.known.values[-4:] or [operand(program, I8)])
+    type, instruction = _derive(program, value)
+    program.known.values.append(Value(type, program.out.define("v", instruction)))
+    if choices.chance(0.3):
+        observe(program, program.known.values[-1])
+
+
+def _derive(program: Program, value: Value) -> tuple[Type, str]:
+    choices, type = program.choices, value.type
+    if isinstance(type, VectorType) and choices.chance(0.5):
+        return (
+            type,
+            f"insertelement {value}, {operand(program, type.element)}, i32 {choices.below(type.count)}",
+        )
+    if isinstance(type.scalar, IntType):
+        return type, f"{choices.pick(('add', 'xor', 'and', 'or'))} {value}, {operand(program, type).text}"
+    if isinstance(type.scalar, FloatType):
+        return type, f"fneg {value}"
+    if type.is_aggregate and member_count(type):
+        index = choices.below(member_count(type))
+        return member_type(type, index), f"extractvalue {value}, {index}"
+    return type, f"select {I1} {condition(program)}, {value}, {operand(program, type)}"

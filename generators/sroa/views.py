@@ -1,0 +1,162 @@
+"""Pointers whose target is decided at run time: selects, phis, variable indices and pointers kept in memory.
+
+SROA sees through some of these by moving the load to where the pointer is still known, and through the last
+kind by running again after promotion. Each makes a new region, which the next few actions then work on.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from difftest.ir.datalayout import common_alignment
+from difftest.ir.types import I8, ArrayType, IntType, PointerType, StructType, Type
+from generators.sroa.accesses import load, prepare, read, store, use
+from generators.sroa.addresses import address, cast_to, gep_flags
+from generators.sroa.knowledge import Access, Place, Region, Value, either, renamed
+from generators.sroa.program import MOST_DEPTH, Program
+from generators.sroa.regions import new_slot, outside
+from generators.sroa.shapes import choose_access
+from generators.sroa.values import bounded_integer, condition, observe
+
+
+def choose_piece(program: Program, region: Region) -> Access:
+    """What a view will point to. A whole aggregate gives later GEPs something to index."""
+    return Access(0, region.type) if program.choices.chance(0.3) else choose_access(program, region)
+
+
+def pointer_to(program: Program, type: Type, pointer_type: PointerType) -> Region:
+    """A pointer to an initialised `type`: part of a known region, a slot of its own, or outside memory."""
+    choices = program.choices
+    if program.never_runs and choices.chance(0.25):
+        nowhere = new_slot(program, type)
+        return renamed(nowhere, choices.pick(("null", "poison", "undef")), pointer_type)
+    if choices.chance(0.2):
+        return outside(program, type, writable=True, space=pointer_type.address_space)
+    pieces = [
+        (region, access)
+        for region in program.known.regions
+        for access in (Access(0, region.type), *region.history)
+        if access.type is type
+    ]
+    region = program.region()
+    room = region.size - program.extent(type)
+    if room >= 0 and choices.chance(0.3):
+        access = Access(choices.pick((0, room, choices.below(room + 1))), type)
+    elif pieces and choices.chance(0.5):
+        region, access = choices.pick(pieces)
+    else:
+        region, access = new_slot(program, type), Access(0, type)
+    return cast_to(program, ready_piece(program, region, access), pointer_type)
+
+
+def ready_piece(program: Program, region: Region, access: Access) -> Region:
+    prepare(program, region, access, min(program.extent(access.type), region.size))
+    return address(program, region, access)
+
+
+def work_on(program: Program, view: Region) -> None:
+    """Often a lone load straight after the pointer, since only that can be speculated."""
+    choices = program.choices
+    if not choices.chance(0.45):
+        pieces = [Access(0, view.type) if view.size <= 64 else choose_access(program, view)]
+        pieces *= choices.pick((1, 1, 1, 2))
+        for value in [load(program, view, piece) for piece in pieces]:
+            use(program, value)
+    elif view.is_writable and choices.chance(0.4):
+        store(program, view, choose_access(program, view))
+    else:
+        program.known.regions.append(view)
+        with program.focused(view):
+            read(program, view)
+            program.body(0, 2, flat=True)
+
+
+def select_pointer(program: Program) -> None:
+    region = program.region()
+    first = ready_piece(program, region, choose_piece(program, region))
+    arms = program.choices.shuffled([first, pointer_to(program, first.type, first.pointer_type)])
+    select = f"select i1 {condition(program)}, {arms[0].typed}, {arms[1].typed}"
+    if program.choices.chance(0.15):
+        select += ", !prof " + program.out.node('!{!"branch_weights", i32 1, i32 9}')
+    work_on(program, either(arms, program.out.define("either", select)))
+
+
+def elements(program: Program) -> tuple[Region, Type, int]:
+    """An initialised region, an element type, and how many elements fit into the region."""
+    region = program.region()
+    type = region.type.element if isinstance(region.type, ArrayType) else choose_access(program, region).type
+    stride = program.layout.alloc_size(type)
+    if type.is_scalable or not 0 < 2 * stride <= region.size:
+        type = program.palette.single()
+        region = new_slot(program, ArrayType(type, program.choices.between(2, 4)))
+    prepare(program, region, Access(0, I8), region.size)
+    return region, type, min(region.size // program.layout.alloc_size(type), 8)
+
+
+def element_view(program: Program, region: Region, type: Type, count: int, pointer: str) -> Region:
+    """The view through a pointer to any of the first `count` elements."""
+    stride = program.layout.alloc_size(type)
+    places = [
+        Place(base, start + number * stride) for base, start in region.places for number in range(count)
+    ]
+    return Region(
+        pointer, region.pointer_type, type, stride, common_alignment(region.align, stride), (*places,)
+    )
+
+
+def indexed(program: Program, region: Region, type: Type, count: int, index: Value) -> Region:
+    source = f"[{count} x {type}], {region.typed}, i64 0" if program.choices.chance(0.5) else ""
+    gep = f"getelementptr {gep_flags(program)}{source or f'{type}, {region.typed}'}, {index}"
+    return element_view(program, region, type, count, program.out.define("item", gep))
+
+
+def variable_index(program: Program) -> None:
+    choices = program.choices
+    region, type, count = elements(program)
+    integer = IntType(choices.pick((64, 32, 8)))
+    kind = choices.pick(("select", "select", "flag", "any"))
+    if kind == "any":
+        index = bounded_integer(program, 0, count - 1)
+    else:
+        arms = f"{integer} {choices.below(count)}, {integer} {choices.below(count)}"
+        test = f"i1 {condition(program)}"
+        instruction = f"select {test}, {arms}" if kind == "select" else f"zext {test} to {integer}"
+        index = Value(integer, program.out.define("n", instruction))
+    work_on(program, indexed(program, region, type, count, index))
+
+
+def stash_pointer(program: Program) -> None:
+    """Keep a slot's address in another slot. That counts as an escape until the holder is promoted."""
+    choices, region = program.choices, program.region()
+    piece = ready_piece(program, region, choose_piece(program, region))
+    pointer_type = piece.pointer_type
+    type = choices.pick((pointer_type, pointer_type, StructType([program.palette.scalar(), pointer_type])))
+    holder = new_slot(program, type)
+    access = Access(program.layout.member_offset(type, 1) if type.is_aggregate else 0, pointer_type)
+    holder.history.append(access)
+
+    def keep(target: Region) -> None:
+        store(program, holder, access, Value(pointer_type, target.pointer, True, replace(target, history=[])))
+
+    keep(piece)
+    if program.depth < MOST_DEPTH and choices.chance(0.35):
+        _maybe(program, lambda: keep(pointer_to(program, piece.type, pointer_type)))
+    program.body(0, 1, flat=True)
+    value = load(program, holder, access)
+    if value.target:
+        work_on(program, value.target)
+    else:
+        observe(program, value)
+
+
+def _maybe(program: Program, emit: Callable[[], None]) -> None:
+    out, before = program.out, program.known
+    then, join = out.name("then"), out.name("join")
+    out.emit(f"br i1 {condition(program)}, label %{then}, label %{join}")
+    out.start(then)
+    program.known = before.copy()
+    emit()
+    out.emit(f"br label %{join}")
+    out.start(join)
+    program.known = before.after([before, program.known])
