@@ -40,10 +40,21 @@ _RARE_FLOATS = (HALF, BFLOAT, X86_FP80, FP128, PPC_FP128)
 
 
 class TypePalette:
-    """`structs` collects the identified structs made so far; a module must define them."""
+    """With `named`, some structs are identified ones; `structs` collects them for the module to define.
 
-    def __init__(self, choices: Choices, address_spaces: Sequence[int] = (0,)) -> None:
+    An `ordinary` palette keeps to the scalars and vector lengths that every back end accepts.
+    """
+
+    def __init__(
+        self,
+        choices: Choices,
+        address_spaces: Sequence[int] = (0,),
+        *,
+        named: bool = False,
+        ordinary: bool = False,
+    ) -> None:
         self.choices = choices
+        self._named, self._ordinary = named, ordinary
         self.structs: list[StructType] = []
         self.pointers = [PointerType(space) for space in address_spaces]
         self.scalars: list[Type] = [choices.pick(_ORDINARY), choices.pick(_ORDINARY)]
@@ -56,7 +67,7 @@ class TypePalette:
             ("odd-width integers", 0.15, [IntType(bits) for bits in _ODD_BITS]),
             ("unusual byte widths", 0.2, [IntType(bits) for bits in _UNUSUAL_BYTE_BITS]),
         ]
-        for name, probability, family in families:
+        for name, probability, family in families[: 1 if ordinary else None]:
             if choices.feature(name, probability):
                 self.scalars += [choices.pick(family), choices.pick(family)]
         self.has_vectors = choices.feature("vectors", 0.55)
@@ -66,7 +77,7 @@ class TypePalette:
 
     def vector(self) -> VectorType:
         lanes = self.choices.weighted(((8, 2), (8, 4), (3, 8), (3, 1), (3, 3), (1, 6), (1, 16), (1, 5)))
-        return VectorType(self.scalar(), lanes)
+        return VectorType(self.scalar(), 4 if self._ordinary and not 2 <= lanes <= 4 else lanes)
 
     def single(self) -> Type:
         """A type that fits one register: a scalar or a vector."""
@@ -84,7 +95,7 @@ class TypePalette:
             return ArrayType(self.any(depth - 1), count)
         fields = [self.any(depth - 1) for _ in range(count)]
         packed = choices.feature("packed structs", 0.2) and choices.chance(0.6)
-        if not choices.chance(0.2):
+        if not (self._named and choices.chance(0.2)):
             return StructType(fields, packed)
         self.structs.append(StructType.identified(f"struct.{len(self.structs)}", fields, packed))
         return self.structs[-1]
@@ -100,7 +111,7 @@ class TypePalette:
             lanes = bits // width
             if self.has_vectors and bits - 8 < lanes * width and lanes <= 32:
                 options.append(VectorType(scalar, lanes))
-        if choices.features["sub-byte integers" if size == 1 else "odd-width integers"]:
+        if choices.features.get("sub-byte integers" if size == 1 else "odd-width integers"):
             options.append(IntType(bits - choices.between(1, 7)))
         if choices.chance(0.15):
             options += [type for type in (*FLOAT_TYPES, *self.pointers) if layout.store_size(type) == size]

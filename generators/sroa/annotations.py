@@ -66,9 +66,7 @@ def _alias_metadata(program: Program, region: Region, size: int, is_copy: bool) 
         cuts = sorted({0, size, *[access.offset for access in region.history if 0 < access.offset < size]})
         if choices.chance(0.5):
             cuts = sorted({*cuts, size // 2})
-        fields = [
-            f"i64 {a}, i64 {b - a}, {_tbaa_tag(program, b - a)}" for a, b in pairwise(cuts)
-        ]
+        fields = [f"i64 {a}, i64 {b - a}, {_tbaa_tag(program, b - a)}" for a, b in pairwise(cuts)]
         return f", !tbaa.struct {node('!{' + ', '.join(fields) + '}')}"
     return f", !tbaa {_tbaa_tag(program, size)}"
 

@@ -40,7 +40,7 @@ class Program:
         self.spaces = [self.layout.alloca_address_space]
         if choices.feature("several address spaces", 0.25):
             self.spaces = address_spaces(self.layout)
-        self.palette = TypePalette(choices, self.spaces)
+        self.palette = TypePalette(choices, self.spaces, named=True)
         self.known = Knowledge()
         self.focus: list[Region] = []
         """The regions that actions prefer just now."""
