@@ -1,0 +1,20 @@
+"""The referee: does one function behave like another?
+
+A transformation is correct when its result, the *target*, **refines** the *source*: whatever the target
+can do, the source could have done too. The referee runs both on the same inputs, in an interpreter that
+follows the LangRef, and compares all that the outside can see.
+
+A run has to settle choices that the LangRef leaves open, and it settles them against finding a fault. In
+the source, a value that might be several things stands for at least all of them, and what might be
+undefined behaviour is. In the target, only what can certainly happen does. So a difference is real.
+
+    values, shapes      what a value is, and how a type lies in memory
+    world, memory       the inputs of a run, and the objects that it reads and writes
+    machine             the interpreter's state and its loop
+    integers, floats    arithmetic on well-defined scalars
+    operations, casts, pointers, accesses, calls, intrinsics, library, constraints
+                        the instructions
+    observations        what the outside sees, and how two runs are compared
+    refinement          the check itself
+    doubts, causes      whether to believe a difference, and what to call it
+"""

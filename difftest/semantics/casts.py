@@ -1,0 +1,127 @@
+"""The cast instructions."""
+
+from __future__ import annotations
+
+import math
+from typing import Any
+
+from difftest.ir.instructions import Instruction
+from difftest.semantics import floats, integers
+from difftest.semantics.machine import Machine
+from difftest.semantics.operations import evaluate, lanewise, settle
+from difftest.semantics.shapes import Shape
+from difftest.semantics.values import POISON, Datum, Pointer, Settled, masks, scalar, signed
+
+
+def _lanes(machine: Machine, instruction: Instruction) -> tuple[Datum, Shape, Shape]:
+    """The operand, and the shapes of a lane before and after."""
+    operand, shapes = instruction.operands[0], machine.shapes
+    return machine.values[operand], shapes[operand.type].lane, shapes[instruction.type].lane
+
+
+def _fit(value: Datum, shape: Shape, old: Shape, lenient: bool) -> Datum:
+    """Truncate or zero-extend, bit by bit."""
+    if value.__class__ is int:
+        return value & shape.mask
+    if value.poison and not lenient:
+        return POISON
+    if shape.bits == old.bits:
+        return value
+    mask = shape.mask & old.mask
+    return settle(scalar(value.bits & mask, value.undef & mask, value.poison & mask), value)
+
+
+def resize(machine: Machine, instruction: Instruction) -> Datum:
+    """trunc, zext and sext."""
+    operand: Any = instruction.operands[0]
+    opcode, flags, value = instruction.opcode, instruction.flags, machine.values[operand]
+    if value.__class__ is int:
+        type: Any = instruction.type
+        result = integers.resize(opcode, value, operand.type.bits, type.bits, flags)
+        return POISON if result is None else result
+    _, old, new = _lanes(machine, instruction)
+    lenient = instruction in machine.lenient
+
+    def operation(bits: int) -> int | None:
+        return integers.resize(opcode, bits, old.bits, new.bits, flags)
+
+    def convert(lane: Datum) -> Datum:
+        if opcode != "sext" and (not flags or (lenient and operation(masks(lane)[0]) is not None)):
+            return _fit(lane, new, old, lenient)
+        return evaluate(machine, operation, (lane,), new.mask, bool(flags))
+
+    return lanewise(convert, value)
+
+
+def bitcast(machine: Machine, instruction: Instruction) -> Datum:
+    operand = instruction.operands[0]
+    value, old, new = machine.values[operand], machine.shapes[operand.type], machine.shapes[instruction.type]
+    lanes = value if old.is_vector else [value]
+    if old.count != new.count:
+        joined = machine.memory.join(lanes, old.lane.bits)
+        pieces = machine.memory.split(*joined, new, instruction in machine.lenient)
+        lanes = [settle(piece, *lanes) for piece in pieces] if machine.is_source else pieces
+    return lanes if new.is_vector else lanes[0]
+
+
+def float_to_integer(machine: Machine, instruction: Instruction) -> Datum:
+    value, old, new = _lanes(machine, instruction)
+
+    def operation(bits: int) -> int | None:
+        number = floats.decode(old.type, bits)
+        if floats.is_nan(number) or floats.is_infinite(number):
+            return None
+        whole = math.trunc(number)
+        fits = integers.fits_signed(whole, new.bits) if instruction.opcode == "fptosi" else not whole >> new.bits
+        return whole & new.mask if fits else None
+
+    return lanewise(lambda lane: evaluate(machine, operation, (lane,), new.mask, True), value)
+
+
+def integer_to_float(machine: Machine, instruction: Instruction) -> Datum:
+    value, old, new = _lanes(machine, instruction)
+    flags = instruction.flags
+
+    def operation(bits: int) -> int | None:
+        if "nneg" in flags and bits >> old.bits - 1:
+            return None
+        number = signed(bits, old.bits) if instruction.opcode == "sitofp" else bits
+        return floats.encode(new.type, floats.from_integer(number))
+
+    return lanewise(lambda lane: evaluate(machine, operation, (lane,), new.mask, bool(flags)), value)
+
+
+def pointer_to_integer(machine: Machine, instruction: Instruction) -> Datum:
+    value, old, new = _lanes(machine, instruction)
+    lenient = instruction in machine.lenient
+
+    def convert(lane: Datum) -> Datum:
+        return _fit(machine.memory.address(lane, old) if lane.__class__ is Pointer else lane, new, old, lenient)
+
+    return lanewise(convert, value)
+
+
+def integer_to_pointer(machine: Machine, instruction: Instruction) -> Datum:
+    value, old, new = _lanes(machine, instruction)
+    lenient = instruction in machine.lenient
+
+    def convert(lane: Datum) -> Datum:
+        lane = _fit(lane, new, old, lenient)
+        if lane.__class__ is Settled and lane.origin:
+            return lane.origin
+        return Pointer(None, lane) if lane.__class__ is int else lane
+
+    return lanewise(convert, value)
+
+
+def change_address_space(machine: Machine, instruction: Instruction) -> Datum:
+    """What this does to an address is the target's affair. Here all address spaces share one memory."""
+    value, old, new = _lanes(machine, instruction)
+
+    def convert(lane: Datum) -> Datum:
+        if lane.__class__ is not Pointer:
+            return POISON if lane.poison else new.undef()
+        lane = machine.memory.resolve(lane)
+        return lane if lane.block else Pointer(None, lane.offset & new.mask & old.mask)
+
+    return lanewise(convert, value)

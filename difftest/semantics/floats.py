@@ -1,0 +1,182 @@
+"""Floating-point arithmetic on well-defined operands: exact, then rounded to nearest, ties to even.
+
+A number is a `Fraction`, or a Python float if it is a zero, an infinity or a NaN. That serves every format
+alike, from half to fp128.
+"""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable
+from fractions import Fraction
+from typing import Final, TypeAlias
+
+from difftest.ir.types import PPC_FP128, X86_FP80, FloatType, Type
+from difftest.semantics.values import Undecided
+
+Number: TypeAlias = Fraction | float
+
+
+def _format(type: Type) -> tuple[FloatType, int, int]:
+    """The type, the bits after its binary point, and the exponent of its smallest step."""
+    if type is PPC_FP128 or not isinstance(type, FloatType):
+        raise Undecided(f"arithmetic on {type}")
+    precision = type.fraction_bits - (type is X86_FP80)  # x86 stores the leading 1.
+    return type, precision, 2 - (1 << type.exponent_bits - 1) - precision
+
+
+def _scaled(number: Fraction, exponent: int) -> Fraction:
+    return number * (1 << exponent) if exponent >= 0 else number / (1 << -exponent)
+
+
+def decode(type: Type, bits: int) -> Number:
+    type, precision, least = _format(type)
+    sign = -1 if bits >> type.bits - 1 else 1
+    exponent = bits >> type.fraction_bits & (1 << type.exponent_bits) - 1
+    fraction = bits & (1 << precision) - 1
+    if type is X86_FP80 and bits >> precision & 1 != bool(exponent):
+        raise Undecided("an x86_fp80 that is not normalised")
+    if exponent == (1 << type.exponent_bits) - 1:
+        return math.nan if fraction else sign * math.inf
+    significand = fraction | bool(exponent) << precision
+    return _scaled(Fraction(sign * significand), least + max(exponent - 1, 0)) if significand else sign * 0.0
+
+
+def encode(type: Type, number: Number) -> int:
+    """A NaN comes out positive and quiet, with no payload."""
+    type, precision, least = _format(type)
+    infinity = (1 << type.exponent_bits) - 1 << precision
+    if isinstance(number, float):
+        magnitude = infinity | 1 << precision - 1 if math.isnan(number) else infinity if number else 0
+    else:
+        size = abs(number)
+        exponent = size.numerator.bit_length() - size.denominator.bit_length()
+        exponent -= _scaled(size, -exponent) < 1
+        step = max(exponent - precision, least)
+        magnitude = min((step - least << precision) + round(_scaled(size, -step)), infinity)
+    if type is X86_FP80:
+        exponent, fraction = divmod(magnitude, 1 << precision)
+        magnitude = (exponent << 1 | bool(exponent)) << precision | fraction
+    return (not is_nan(number) and is_negative(number)) << type.bits - 1 | magnitude
+
+
+def quiet_bit(type: Type) -> int:
+    return 1 << _format(type)[1] - 1
+
+
+def is_nan(number: Number) -> bool:
+    return number != number
+
+
+def is_infinite(number: Number) -> bool:
+    return isinstance(number, float) and math.isinf(number)
+
+
+def is_negative(number: Number) -> bool:
+    return math.copysign(1, number) < 0 if isinstance(number, float) else number < 0
+
+
+def from_integer(number: int) -> Number:
+    return Fraction(number) if number else 0.0
+
+
+def _stand_in(number: Number) -> float:
+    """Beside a zero, an infinity or a NaN, only the sign of an ordinary number matters."""
+    return number if isinstance(number, float) else -1.0 if number < 0 else 1.0
+
+
+def add(left: Number, right: Number) -> Number:
+    if isinstance(left, Fraction) and isinstance(right, Fraction):
+        return left + right or 0.0
+    if bool(left) != bool(right):
+        return left or right
+    return _stand_in(left) + _stand_in(right)
+
+
+def multiply(left: Number, right: Number) -> Number:
+    if isinstance(left, Fraction) and isinstance(right, Fraction):
+        return left * right
+    return _stand_in(left) * _stand_in(right)
+
+
+def divide(left: Number, right: Number) -> Number:
+    return multiply(left, 1 / right if right else math.copysign(math.inf, right))
+
+
+def remainder(left: Number, right: Number) -> Number:
+    if is_nan(left) or is_nan(right) or is_infinite(left) or not right:
+        return math.nan
+    if isinstance(left, float) or isinstance(right, float):
+        return left
+    return left - right * math.trunc(left / right) or 0.0 * _stand_in(left)
+
+
+def _square_root(number: Number) -> Number:
+    if number < 0:
+        return math.nan
+    if isinstance(number, float):
+        return number
+    # Far more bits than any format has, and a last one that says whether the root is exact.
+    square = number.numerator * number.denominator << 512
+    root = math.isqrt(square)
+    return Fraction(2 * root + (root * root != square), number.denominator << 257)
+
+
+def _rounding(to_integer: Callable[[Fraction], int]) -> Callable[[Number], Number]:
+    return lambda x: x if isinstance(x, float) else Fraction(to_integer(x)) or 0.0 * _stand_in(x)
+
+
+def _extreme(pick: Callable[..., Number], ignores_nan: bool) -> Callable[[Number, Number], Number]:
+    def apply(left: Number, right: Number) -> Number:
+        if is_nan(left) or is_nan(right):
+            return math.nan if not ignores_nan else right if is_nan(left) else left
+        return pick(left, right, key=lambda number: (number, not is_negative(number)))
+
+    return apply
+
+
+OPERATIONS: Final[dict[str, Callable[..., Number]]] = {
+    "fadd": add,
+    "fsub": lambda left, right: add(left, -right),
+    "fmul": multiply,
+    "fdiv": divide,
+    "frem": remainder,
+    "fpext": lambda number: number,
+    "fptrunc": lambda number: number,
+    "sqrt": _square_root,
+    "fma": lambda left, right, addend: add(multiply(left, right), addend),
+    "floor": _rounding(math.floor),
+    "ceil": _rounding(math.ceil),
+    "trunc": _rounding(math.trunc),
+    "round": _rounding(lambda x: math.trunc(x + Fraction(1 if x > 0 else -1, 2))),
+    **dict.fromkeys(("rint", "nearbyint", "roundeven"), _rounding(round)),
+    "minimum": _extreme(min, ignores_nan=False),
+    "maximum": _extreme(max, ignores_nan=False),
+    **dict.fromkeys(("minnum", "minimumnum"), _extreme(min, ignores_nan=True)),
+    **dict.fromkeys(("maxnum", "maximumnum"), _extreme(max, ignores_nan=True)),
+}
+"""Instructions and intrinsics, by name."""
+
+
+def compare(predicate: str, left: Number, right: Number) -> bool:
+    if predicate in ("true", "false"):
+        return predicate == "true"
+    if is_nan(left) or is_nan(right):
+        return predicate[0] == "u"
+    holds = {"eq": left == right, "gt": left > right, "ge": left >= right, "lt": left < right}
+    holds |= {"le": left <= right, "ne": left != right, "rd": True, "no": False}
+    return holds[predicate[1:]]
+
+
+CLASSES: Final = ("snan", "qnan", "ninf", "nnorm", "nsub", "nzero", "pzero", "psub", "pnorm", "pinf")
+"""In the order of the bits of `llvm.is.fpclass`."""
+
+
+def classify(type: Type, bits: int) -> str:
+    number = decode(type, bits)
+    if is_nan(number):
+        return "qnan" if bits & quiet_bit(type) else "snan"
+    _, precision, least = _format(type)
+    smallest_normal = _scaled(Fraction(1), least + precision)
+    size = "inf" if is_infinite(number) else "norm" if abs(number) >= smallest_normal else "sub"
+    return "pn"[is_negative(number)] + (size if number else "zero")

@@ -1,0 +1,322 @@
+"""Instructions that compute a value from values: arithmetic, comparison, selection, vectors, aggregates.
+
+Here the well-defined arithmetic of `integers` and `floats` meets undef and poison. Bitwise operations follow
+undef exactly. After any other, the source's result is wholly unknown, and the target's is computed from one
+of the values that the operands could have.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from itertools import repeat
+from typing import Any, Final
+
+from difftest.ir.instructions import Compare, ExtractValue, InsertValue, Instruction, ShuffleVector
+from difftest.ir.types import Type
+from difftest.semantics import floats, integers
+from difftest.semantics.machine import Machine
+from difftest.semantics.shapes import Shape
+from difftest.semantics.values import (
+    POISON,
+    Datum,
+    Fuzzy,
+    Pointer,
+    Settled,
+    UndefinedBehaviour,
+    has_poison,
+    masks,
+    scalar,
+)
+
+_DIVISIONS: Final = ("udiv", "sdiv", "urem", "srem")
+_SHIFTS: Final = ("shl", "lshr", "ashr")
+
+
+def lanewise(operation: Callable[..., Datum], *operands: Datum) -> Datum:
+    """Apply a scalar operation to each lane. A scalar among vectors goes to all lanes."""
+    if list not in map(type, operands):
+        return operation(*operands)
+    columns = (operand if operand.__class__ is list else repeat(operand) for operand in operands)
+    return list(map(operation, *columns))
+
+
+def evaluate(
+    machine: Machine, operation: Callable[..., Datum], operands: Sequence[Datum], mask: int, partial: bool
+) -> Datum:
+    """Apply a well-defined operation to any scalars. A `partial` one gives None, poison, for some operands."""
+    if not all(operand.__class__ is int for operand in operands):
+        if any(map(has_poison, operands)):
+            return POISON
+        if machine.is_source:
+            is_settled = Fuzzy not in map(type, operands)
+            return POISON if partial else Settled(0, mask) if is_settled else Fuzzy(0, mask)
+        operands = [machine.pick(operand) for operand in operands]
+    result = operation(*operands)
+    return POISON if result is None else result
+
+
+def binary(machine: Machine, instruction: Instruction) -> Datum:
+    values = machine.values
+    left, right = instruction.operands
+    left, right = values[left], values[right]
+    if left.__class__ is int and right.__class__ is int:
+        type: Any = instruction.type
+        result = integers.BINARY[instruction.opcode](left, right, type.bits, instruction.flags)
+        return POISON if result is None else result
+    shape, lenient = machine.shapes[instruction.type].lane, instruction in machine.lenient
+    if lenient and instruction.opcode == "or" and right is POISON:
+        # LLVM folds the widening of a poison constant away; it stands for the bits that the `and` cleared.
+        cleared: Any = instruction.operands[0]
+        right = Fuzzy(0, 0, shape.mask & ~values[cleared.operands[1]])
+    opcode, flags = instruction.opcode, instruction.flags
+    return lanewise(lambda a, b: integer_lane(machine, opcode, flags, shape, a, b, lenient), left, right)
+
+
+def integer_lane(
+    machine: Machine,
+    opcode: str,
+    flags: frozenset[str],
+    shape: Shape,
+    left: Datum,
+    right: Datum,
+    lenient: bool = False,
+) -> Datum:
+    def operation(left: int, right: int) -> int | None:
+        return integers.BINARY[opcode](left, right, shape.bits, flags)
+
+    if left.__class__ is int and right.__class__ is int:
+        result = operation(left, right)
+        return POISON if result is None else result
+    if opcode in _DIVISIONS:
+        _check_division(machine, opcode, shape, left, right)
+    if not lenient and (has_poison(left) or has_poison(right)):
+        return POISON
+    if opcode in ("add", "sub") and not flags and (moved := _address_arithmetic(opcode, shape, left, right)):
+        return moved[0]
+    is_bitwise = opcode in ("and", "or", "xor") or (opcode in _SHIFTS and right.__class__ is int)
+    if is_bitwise and (lenient or not flags):
+        if operation(masks(left)[0], masks(right)[0]) is None:
+            return POISON
+        if opcode != "ashr" or not masks(left)[1] >> shape.bits - 1:
+            return settle(_bitwise(opcode, shape, left, right), left, right)
+    partial = bool(flags) or (opcode in _SHIFTS and right.__class__ is not int)
+    return evaluate(machine, operation, (left, right), shape.mask, partial)
+
+
+def settle(result: Datum, *operands: Datum) -> Datum:
+    """What is computed from fixed values alone is fixed too."""
+    if result.__class__ is Fuzzy and not result.poison and Fuzzy not in map(type, operands):
+        return Settled(result.bits, result.undef)
+    return result
+
+
+def _check_division(machine: Machine, opcode: str, shape: Shape, left: Datum, right: Datum) -> None:
+    bits, undef, poison = masks(right)
+    if poison or not bits:
+        raise UndefinedBehaviour("division by zero", right)
+    if machine.is_source and opcode[0] == "s" and bits | undef == shape.mask:
+        raise UndefinedBehaviour("signed division overflows", left)
+
+
+def _address_arithmetic(opcode: str, shape: Shape, left: Datum, right: Datum) -> tuple[Datum] | None:
+    """The address of a local is unknown, but not its distance from others in the same object."""
+    if left.__class__ is not Settled or left.origin is None:
+        return None
+    block, offset = left.origin
+    if right.__class__ is int:
+        offset += right if opcode == "add" else -right
+        half = 1 << shape.bits - 1
+        return (Settled(0, shape.mask, origin=Pointer(block, (offset + half & shape.mask) - half)),)
+    if opcode == "sub" and right.origin and right.origin.block is block:
+        distance = offset - right.origin.offset
+        if 0 <= offset <= block.size and 0 <= right.origin.offset <= block.size:
+            return (distance & shape.mask,)
+    return None
+
+
+def _bitwise(opcode: str, shape: Shape, left: Datum, right: Datum) -> Datum:
+    (bits, undef, poison), (other, other_undef, other_poison) = masks(left), masks(right)
+    if opcode in _SHIFTS:
+        shift, flags = integers.BINARY[opcode], frozenset[str]()
+        parts = (bits, undef, poison & shape.mask)
+        return scalar(*(shift(part, other, shape.bits, flags) or 0 for part in parts))
+    undecided = shape.mask
+    if opcode == "and":
+        undecided &= (bits | undef | poison) & (other | other_undef | other_poison)
+    elif opcode == "or":
+        undecided &= ~(bits | other)
+    known = bits & other if opcode == "and" else bits | other if opcode == "or" else bits ^ other
+    return scalar(known, (undef | other_undef) & undecided, (poison | other_poison) & undecided)
+
+
+def fast_math(machine: Machine, flags: frozenset[str], type: Type, value: Datum) -> Datum:
+    """`nnan` and `ninf` make a NaN or an infinity poison."""
+    if "nnan" not in flags and "ninf" not in flags:
+        return value
+
+    def check(shape: Shape, lane: Datum) -> Datum:
+        if lane.__class__ is not int:
+            return POISON if machine.is_source else lane
+        number = floats.decode(shape.type, lane)
+        is_banned = floats.is_nan(number) if "nnan" in flags else False
+        return POISON if is_banned or ("ninf" in flags and floats.is_infinite(number)) else lane
+
+    return machine.shapes[type].map(check, value)
+
+
+def float_operation(
+    machine: Machine, name: str, flags: frozenset[str], types: tuple[Type, Type], operands: Sequence[Datum]
+) -> Datum:
+    """`types` are those of the operands and of the result."""
+    given, wanted = types[0].scalar, types[1].scalar
+    shape = machine.shapes[wanted]
+
+    def operation(*lanes: int) -> Datum:
+        number = floats.OPERATIONS[name](*(floats.decode(given, lane) for lane in lanes))
+        bits = floats.encode(wanted, number)
+        if not machine.is_source:
+            return bits
+        sign = 1 << shape.bits - 1
+        if name in ("minnum", "maxnum"):
+            classes = [floats.classify(given, lane) for lane in lanes]
+            if "snan" in classes:
+                return Settled(0, shape.mask)
+            if set(classes) == {"pzero", "nzero"}:
+                return Settled(0, sign)
+        if floats.is_nan(number):  # Its sign and payload are not specified.
+            unspecified = sign | 2 * floats.quiet_bit(wanted) - 1
+            return Settled(bits & ~unspecified, unspecified)
+        return bits
+
+    checked = [fast_math(machine, flags, types[0], operand) for operand in operands]
+    result = lanewise(lambda *lanes: evaluate(machine, operation, lanes, shape.mask, False), *checked)
+    return fast_math(machine, flags, types[1], result)
+
+
+def float_instruction(machine: Machine, instruction: Instruction) -> Datum:
+    operands = [machine.values[operand] for operand in instruction.operands]
+    types = instruction.operands[0].type, instruction.type
+    return float_operation(machine, instruction.opcode, instruction.flags, types, operands)
+
+
+def sign_operation(machine: Machine, instruction: Instruction, opcode: str, value: Datum, mask: Datum) -> Datum:
+    """fneg, fabs and copysign touch only the sign bit, even of a NaN."""
+    shape = machine.shapes[instruction.type].lane
+    floats.quiet_bit(shape.type)  # Declines ppc_fp128, which has two signs.
+    result = lanewise(lambda a, b: integer_lane(machine, opcode, frozenset(), shape, a, b), value, mask)
+    return fast_math(machine, instruction.flags, instruction.type, result)
+
+
+def negate(machine: Machine, instruction: Instruction) -> Datum:
+    sign = 1 << machine.shapes[instruction.type].lane.bits - 1
+    return sign_operation(machine, instruction, "xor", machine.values[instruction.operands[0]], sign)
+
+
+def compare_floats(machine: Machine, instruction: Compare) -> Datum:
+    type = instruction.operands[0].type
+
+    def operation(*lanes: int) -> int:
+        return int(floats.compare(instruction.predicate, *(floats.decode(type.scalar, x) for x in lanes)))
+
+    operands = [fast_math(machine, instruction.flags, type, machine.values[x]) for x in instruction.operands]
+    return lanewise(lambda *lanes: evaluate(machine, operation, lanes, 1, False), *operands)
+
+
+def compare_integers(machine: Machine, instruction: Compare, width: int, left: Datum, right: Datum) -> Datum:
+    predicate, flags = instruction.predicate, instruction.flags
+    if left.__class__ is int and right.__class__ is int:
+        result = integers.compare(predicate, left, right, width, flags)
+        return POISON if result is None else result
+    (bits, undef, poison), (other, other_undef, other_poison) = masks(left), masks(right)
+    if predicate in ("eq", "ne") and not (flags or poison or other_poison):
+        if (bits ^ other) & ~(undef | other_undef):
+            return int(predicate == "ne")
+        if not machine.is_source:
+            return Fuzzy(0, 1)
+
+    def operation(left: int, right: int) -> int | None:
+        return integers.compare(predicate, left, right, width, flags)
+
+    return evaluate(machine, operation, (left, right), 1, bool(flags))
+
+
+def select(machine: Machine, instruction: Instruction) -> Datum:
+    condition, if_true, if_false = [machine.values[operand] for operand in instruction.operands]
+    if condition.__class__ is int:
+        result = if_true if condition else if_false
+    elif condition.__class__ is list:
+        lane = machine.shapes[instruction.type].lane
+        result = lanewise(lambda *lanes: _choose(machine, lane, *lanes), condition, if_true, if_false)
+    else:
+        result = _choose(machine, machine.shapes[instruction.type], condition, if_true, if_false)
+    return fast_math(machine, instruction.flags, instruction.type, result) if instruction.flags else result
+
+
+def _choose(machine: Machine, shape: Shape, condition: Datum, if_true: Datum, if_false: Datum) -> Datum:
+    if has_poison(condition):
+        return shape.poison()
+    if condition.__class__ is int or not machine.is_source:
+        return if_true if machine.pick(condition) else if_false
+    return shape.poison() if has_poison(if_true) or has_poison(if_false) else shape.undef()
+
+
+def freeze(machine: Machine, instruction: Instruction) -> Datum:
+    def fix(shape: Shape, lane: Datum) -> Datum:
+        if lane.__class__ is not Fuzzy:
+            return lane
+        unknown = Settled(0, shape.mask) if lane.poison else Settled(lane.bits, lane.undef)
+        if machine.is_source:
+            return unknown
+        bits = machine.pick(Fuzzy(lane.bits, (lane.undef | lane.poison) & shape.mask))
+        return Pointer(None, bits) if shape.is_pointer else bits
+
+    return machine.shapes[instruction.type].map(fix, machine.values[instruction.operands[0]])
+
+
+def phi(machine: Machine, instruction: Instruction) -> Datum:
+    """The machine has already chosen the value; this applies the flags."""
+    return fast_math(machine, instruction.flags, instruction.type, machine.values[instruction])
+
+
+def _lane_number(machine: Machine, index: Datum, count: int) -> int | None:
+    if index.__class__ is not int:
+        if index.poison or machine.is_source:
+            return None
+        index = machine.pick(index)
+    return int(index) if index < count else None
+
+
+def extract_element(machine: Machine, instruction: Instruction) -> Datum:
+    vector, index = [machine.values[operand] for operand in instruction.operands]
+    index = _lane_number(machine, index, len(vector))
+    return POISON if index is None else vector[index]
+
+
+def insert_element(machine: Machine, instruction: Instruction) -> Datum:
+    vector, lane, index = [machine.values[operand] for operand in instruction.operands]
+    index = _lane_number(machine, index, len(vector))
+    return [POISON] * len(vector) if index is None else [*vector[:index], lane, *vector[index + 1 :]]
+
+
+def shuffle(machine: Machine, instruction: ShuffleVector) -> Datum:
+    first, second = instruction.operands
+    lanes = [*machine.values[first], *machine.values[second], POISON]
+    result = [lanes[index] for index in instruction.mask]
+    return result * machine.shapes.vscale if instruction.type.scalable else result
+
+
+def extract_value(machine: Machine, instruction: ExtractValue) -> Datum:
+    value = machine.values[instruction.operands[0]]
+    for index in instruction.indices:
+        value = value[index]
+    return value
+
+
+def insert_value(machine: Machine, instruction: InsertValue) -> Datum:
+    aggregate, member = instruction.operands
+    result = inner = list(machine.values[aggregate])
+    for index in instruction.indices[:-1]:
+        inner[index] = list(inner[index])
+        inner = inner[index]
+    inner[instruction.indices[-1]] = machine.values[member]
+    return result

@@ -1,0 +1,195 @@
+"""Pointer arithmetic and comparison, and the checks that come before every access."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from difftest.ir.constants import ConstantInt
+from difftest.ir.instructions import Compare, GetElementPtr, field_number
+from difftest.ir.types import StructType
+from difftest.semantics import integers
+from difftest.semantics.machine import Machine
+from difftest.semantics.operations import compare_integers, lanewise
+from difftest.semantics.shapes import Shape
+from difftest.semantics.values import (
+    POISON,
+    Block,
+    Datum,
+    Fuzzy,
+    Pointer,
+    UndefinedBehaviour,
+    has_poison,
+    signed,
+)
+
+
+def locate(machine: Machine, pointer: Datum, size: int, align: int, access: str) -> tuple[Block, int]:
+    """The object and offset of an access, which must be within bounds and aligned."""
+    if pointer.__class__ is not Pointer:
+        machine.require_defined(pointer, f"the address of a {access}")
+    block, offset = pointer
+    if block is None:
+        if pointer.offset % align:
+            raise UndefinedBehaviour(f"misaligned {access}")
+        block, offset = machine.memory.resolve(pointer, create=True)
+        if block is None:
+            raise UndefinedBehaviour(f"{access} outside any object")
+    elif not is_aligned(pointer, align):
+        raise UndefinedBehaviour(f"misaligned {access}")
+    if offset < 0 or offset + size > block.size:
+        raise UndefinedBehaviour(f"out-of-bounds {access}")
+    return block, offset
+
+
+def locate_for_writing(machine: Machine, pointer: Datum, size: int, align: int, access: str) -> tuple[Block, int]:
+    block, offset = locate(machine, pointer, size, align, access)
+    if block.is_constant:
+        raise UndefinedBehaviour(f"{access} to a constant")
+    if block in machine.memory.dead:
+        raise UndefinedBehaviour(f"{access} outside the object's lifetime")
+    return block, offset
+
+
+def is_aligned(pointer: Pointer, align: int) -> bool:
+    """A local may land on any address that its `align` allows, so it is no better aligned than that."""
+    block, offset = pointer
+    if block is None:
+        return not offset % align
+    if block.is_local:
+        return align <= block.align and not offset % align
+    return not (block.address + offset) % align
+
+
+def _steps(machine: Machine, instruction: GetElementPtr) -> list[tuple[int, int]]:
+    """For each index, what to multiply it by and its width; or the offset of a field, and 0."""
+    shape = machine.shapes[instruction.source_type]
+    steps: list[tuple[int, int]] = []
+    for index in instruction.operands[1:]:
+        width = machine.shapes[index.type].lane.bits
+        if not steps:
+            steps.append((shape.stride, width))
+        elif isinstance(shape.type, StructType):
+            offset, shape = shape.member(field_number(index))
+            steps.append((offset, 0))
+        elif shape.is_vector and isinstance(index, ConstantInt) and not index.value:
+            steps.append((0, 0))
+        else:
+            stride, shape = shape.member(1)
+            steps.append((stride, width))
+    return steps
+
+
+def get_element_pointer(machine: Machine, instruction: GetElementPtr) -> Datum:
+    values, plans = machine.values, machine.program.plans
+    key = instruction, machine.shapes.vscale
+    plan = plans.get(key)
+    if plan is None:
+        shape, steps = machine.shapes[instruction.type], _steps(machine, instruction)
+        indices = instruction.operands[1:]
+        is_fixed = shape.is_scalar and all(index.__class__ is ConstantInt for index in indices)
+        fixed = is_fixed and _offsets(instruction.flags, shape, steps, [values[index] for index in indices])
+        plan = plans[key] = shape.lane, steps, fixed
+    shape, steps, fixed = plan
+    base, flags = values[instruction.operands[0]], instruction.flags
+    if fixed and base.__class__ is Pointer:
+        return _advance(machine, flags, shape, base, fixed)
+
+    def lane(base: Datum, *indices: Datum) -> Datum:
+        if base.__class__ is not Pointer or any(index.__class__ is not int for index in indices):
+            if any(map(has_poison, (base, *indices))):
+                return POISON
+            if machine.is_source:
+                return POISON if flags else Fuzzy(0, shape.mask)
+            if base.__class__ is not Pointer:
+                return base if not any(map(machine.pick, indices)) else Pointer(None, machine.pick(base))
+        offsets = _offsets(flags, shape, steps, [machine.pick(index) for index in indices])
+        return POISON if offsets is None else _advance(machine, flags, shape, base, offsets)
+
+    return lanewise(lane, base, *[values[index] for index in instruction.operands[1:]])
+
+
+def _offsets(
+    flags: frozenset[str], shape: Shape, steps: list[tuple[int, int]], indices: list[int]
+) -> tuple[int, int, int, bool] | None:
+    """The total offset, the least and greatest on the way, and whether any index moves; None for poison."""
+    width = shape.index_bits
+    mask = (1 << width) - 1
+    no_signed_wrap = "inbounds" in flags or "nusw" in flags
+    total = unsigned_total = least = greatest = 0
+    moves = False
+    for (scale, index_width), index in zip(steps, indices, strict=True):
+        number = signed(index, index_width) if index_width else 1
+        moves = moves or bool(index and (scale or index_width))
+        total += number * scale
+        least, greatest = min(least, total), max(greatest, total)
+        if no_signed_wrap and not all(integers.fits_signed(n, width) for n in (number, number * scale, total)):
+            return None
+        unsigned_total += (number & mask) * scale
+        if "nuw" in flags and (unsigned_total > mask or (index_width > width and index > mask)):
+            return None
+    return signed(total & mask, width), least, greatest, moves
+
+
+def _advance(
+    machine: Machine, flags: frozenset[str], shape: Shape, base: Pointer, offsets: tuple[int, int, int, bool]
+) -> Datum:
+    total, least, greatest, moves = offsets
+    if not moves:
+        return base
+    if base.block is None and machine.is_source and flags:
+        base = machine.memory.resolve(base, create=True)
+    block, offset = base
+    mask = (1 << shape.index_bits) - 1
+    if block is not None and offset + least >= 0 and offset + greatest <= block.size:
+        return POISON if total < 0 and "nuw" in flags else Pointer(block, offset + total)
+    if "inbounds" in flags and (block is not None or machine.is_source):
+        return POISON
+    if flags and block is not None and block.is_local:
+        if machine.is_source:  # Whether the address wraps depends on where the object lies.
+            return POISON
+    elif flags:
+        address = (block.address if block else 0) + offset & mask
+        if "nuw" in flags and address + (total & mask) > mask:
+            return POISON
+        if flags != {"nuw"} and (address + least < 0 or address + greatest > mask):
+            return POISON
+    if block is None:
+        return Pointer(None, offset & ~mask | offset + total & mask)
+    return Pointer(block, signed(offset + total & mask, shape.index_bits))
+
+
+def compare(machine: Machine, instruction: Compare) -> Datum:
+    """icmp, on integers or pointers."""
+    first, second = instruction.operands
+    left, right = machine.values[first], machine.values[second]
+    if left.__class__ is int:
+        type: Any = first.type
+        return compare_integers(machine, instruction, type.bits, left, right)
+    shape = machine.shapes[first.type].lane
+
+    def lane(left: Datum, right: Datum) -> Datum:
+        if left.__class__ is Pointer and right.__class__ is Pointer and machine.is_source:
+            known = _compare_places(instruction, left, right)
+            if known is not None:
+                return known
+        left, right = (machine.memory.address(x, shape) if x.__class__ is Pointer else x for x in (left, right))
+        return compare_integers(machine, instruction, shape.bits, left, right)
+
+    return lanewise(lane, left, right)
+
+
+def _compare_places(instruction: Compare, left: Pointer, right: Pointer) -> int | None:
+    """The answer, if it is the same wherever the objects lie."""
+    predicate = instruction.predicate
+    if instruction.flags or predicate[0] == "s":
+        return None
+    if left.block is right.block:
+        if left.block and all(0 <= offset <= left.block.size for offset in (left.offset, right.offset)):
+            return int(integers.ORDERS[predicate[-2:]](left.offset, right.offset))
+    elif predicate in ("eq", "ne") and _is_inside_or_null(left) and _is_inside_or_null(right):
+        return int(predicate == "ne")
+    return None
+
+
+def _is_inside_or_null(pointer: Pointer) -> bool:
+    return 0 <= pointer.offset < pointer.block.size if pointer.block else not pointer.offset

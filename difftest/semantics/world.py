@@ -1,0 +1,177 @@
+"""One input: the arguments, the memory that exists outside the function, and what callees return.
+
+Worlds are numbered, and all in one is a hash of its number and of the name of the thing asked for. So both
+runs see the same world whatever they ask for first, and deleting one argument leaves the others alone.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from hashlib import shake_128
+from typing import Final
+
+from difftest.ir.attributes import Attributes
+from difftest.ir.datalayout import align_up
+from difftest.ir.floats import double_bits, from_double
+from difftest.ir.module import Argument
+from difftest.ir.spelling import to_bytes
+from difftest.ir.types import PPC_FP128, FloatType, Type
+from difftest.semantics.shapes import Shape, Shapes
+from difftest.semantics.values import NULL, POISON, Block, Datum, Fuzzy, Pointer
+
+ROOMY: Final = 1024
+"""The size of an object about which the function says nothing."""
+_FAR: Final = 1 << 24
+"""Objects are laid out below this address. Those above it appear where the source looks for them."""
+_FLOATS: Final = (0.0, -0.0, 1.0, -1.0, 0.5, 2.0, 3.0, -2.5, 1e10, 5e-324, *map(float, ("inf", "-inf", "nan")))
+_PLAIN_WORLDS: Final = 4
+"""Later ones also have null, aliased, small and badly aligned pointers, which often make a run useless."""
+
+
+def range_of(attribute: object, width: int) -> tuple[int, int]:
+    """The first value and the number of values of `range(i8 low, high)`."""
+    low, high = (int(word) for word in re.findall(r"(?<= )-?\d+", str(attribute)))
+    return low % (1 << width), (high - low) % (1 << width)
+
+
+class World:
+    def __init__(self, number: int, hints: Sequence[int] = ()) -> None:
+        """`hints` are numbers that the code compares with."""
+        self.number = number
+        self.hints = hints
+        self.blocks: dict[str, Block] = {}
+        self._free = 16
+
+    def noise(self, key: str, size: int) -> bytes:
+        return shake_128(to_bytes(f"{self.number} {key}")).digest(size)
+
+    def random(self, key: str, bits: int) -> int:
+        return int.from_bytes(self.noise(key, bits + 7 >> 3), "little") & (1 << bits) - 1
+
+    def place(self, block: Block) -> Block:
+        """Give it an address, no better aligned than it must be and with a gap after it."""
+        block.address = align_up(self._free + block.align, 2 * block.align) - block.align
+        self._free = block.address + block.size + 8
+        return block
+
+    def add(self, block: Block) -> Block:
+        """The object of that name: this one, unless the other run has made it already."""
+        known = self.blocks.get(block.name)
+        if known is None:
+            known = self.blocks[block.name] = self.place(block)
+        return known
+
+    def find(self, address: int, *, create: bool) -> Block | None:
+        for block in self.blocks.values():
+            if 0 <= address - block.address <= block.size:
+                return block
+        if not create or address < max(_FAR, 2 * self._free):
+            return None
+        # Any address that the source takes from its input may as well be that of an object.
+        start = address - address % ROOMY
+        block = Block(f"the object at {start:#x}", 2 * ROOMY, ROOMY, address=start)
+        if any(abs(other.address - start) <= block.size for other in self.blocks.values()):
+            return None
+        self.blocks[block.name] = block
+        return block
+
+    def bytes_of(self, block: Block, big_endian: bool) -> bytes:
+        """What an object from outside holds at first."""
+        data = bytearray(self.noise(block.name, block.size))
+        if self.number % 4 == 3:  # Words that make aligned pointers.
+            low = slice(3, None, 4) if big_endian else slice(0, None, 4)
+            data[low] = bytes(byte & 0xC0 for byte in data[low])
+        elif self.number % 8 == 6:  # Small counts, false flags and short strings.
+            data = bytearray(byte % 4 * (byte < 64) for byte in data)
+        return bytes(data)
+
+    def argument(self, argument: Argument, shapes: Shapes) -> Datum:
+        key = f"%{argument.name or argument.index}"
+        shape, attributes = shapes[argument.type], argument.attributes
+        if isinstance(copied := attributes.get("byval"), Type):
+            align = max(_number(attributes, "align"), 1) if "align" in attributes else 0
+            block = Block(f"*{key}", shapes[copied].stride, align or shapes.layout.abi_align(copied))
+            block.is_private, block.outlives_call = True, False
+            return Pointer(self.add(block), 0)
+        value = self.value(key, shape, attributes, is_argument=True)
+        if self.number % 4 != 2 or "noundef" in attributes or "dereferenceable" in attributes:
+            return value
+        dice = iter(self.noise(f"spoil {key}", shape.scalar_count))
+        return shape.map(lambda lane, part: _spoil(lane, part, next(dice)), value)
+
+    def value(self, key: str, shape: Shape, attributes: Attributes, *, is_argument: bool = False) -> Datum:
+        """A well-defined value that suits the attributes."""
+        keys = (f"{key}[{index}]" if index else key for index in range(shape.scalar_count))
+        return shape.build(
+            lambda lane: self._pointer(next(keys), lane, attributes, is_argument)
+            if lane.is_pointer
+            else self._number(next(keys), lane, attributes)
+        )
+
+    def _number(self, key: str, shape: Shape, attributes: Attributes) -> int:
+        noise = self.random(key, shape.bits + 24)
+        style, choice, bits = noise & 0xFF, noise >> 8 & 0xFFFF, noise >> 24
+        if shape.bits == 1 and self.number < _PLAIN_WORLDS:
+            # Each pair of worlds tries both values of a condition.
+            bits = World(self.number // 2).random(key, 1) ^ self.number & 1
+        elif isinstance(shape.type, FloatType):
+            bits = _float(shape.type, style if self.number else 0, choice, bits)
+        elif self.number and shape.bits:
+            bits = self._integer(shape.bits, style, choice, bits) & shape.mask
+        if "range" in attributes:
+            low, count = range_of(attributes["range"], shape.bits)
+            if count and (bits - low) & shape.mask >= count:
+                bits = low + bits % count & shape.mask
+        return bits
+
+    def _integer(self, width: int, style: int, choice: int, bits: int) -> int:
+        top = 1 << width - 1
+        if style < 64:
+            return bits
+        if style < 128:
+            return choice % 9
+        if style < 192 and self.hints:
+            return self.hints[choice % len(self.hints)] + (0, 0, 1, -1)[style % 4]
+        boundaries = (0, 1, -1, top, top - 1, top + 1, -2, 1 << bits % width, width, width - 1)
+        return boundaries[choice % len(boundaries)]
+
+    def _pointer(self, key: str, shape: Shape, attributes: Attributes, is_argument: bool) -> Pointer:
+        promised = max(_number(attributes, "dereferenceable"), _number(attributes, "dereferenceable_or_null"))
+        roomy = ROOMY if shape.index_bits >= 16 else 16
+        align = _number(attributes, "align")
+        is_private = is_argument and "noalias" in attributes
+        name, size, before = f"*{key}", max(promised, roomy), 0
+        if promised and self.number % 2 == 0:
+            size = promised
+        if self.number >= _PLAIN_WORLDS:
+            style, choice = self.noise(f"pointer {key}", 2)
+            if style < 32 and "nonnull" not in attributes and "dereferenceable" not in attributes:
+                return NULL
+            if style < 96 and is_argument and not is_private and max(promised, align) <= roomy // 4:
+                shared = self.add(Block("the shared object", roomy, roomy // 4))
+                return Pointer(shared, align_up((0, 0, 4, 8)[choice % 4], align or 1))
+            if style < 144:
+                size, align = max(promised, 1 << choice % 6), align or 1 << choice // 6 % 5
+            elif style < 192:
+                before = align_up(roomy // 4, align or 1)
+        block = Block(name, before + size, align or roomy // 16, is_private=is_private)
+        return Pointer(self.add(block), before)
+
+
+def _number(attributes: Attributes, name: str) -> int:
+    value = attributes.get(name)
+    return value if isinstance(value, int) else 0
+
+
+def _float(type: FloatType, style: int, choice: int, bits: int) -> int:
+    if style >= 128:
+        return from_double(type, double_bits(_FLOATS[choice % len(_FLOATS)]))
+    if style >= 64 and type.bits <= 64:
+        return bits
+    ordinary = from_double(type, double_bits((choice - 30000) / 77))
+    return ordinary if type is PPC_FP128 else ordinary ^ bits & (1 << type.fraction_bits - 4) - 1
+
+
+def _spoil(shape: Shape, value: Datum, die: int) -> Datum:
+    return POISON if die < 80 else Fuzzy(0, shape.mask) if die < 112 else value
