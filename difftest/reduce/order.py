@@ -1,0 +1,93 @@
+"""The one meaning of "simpler than".
+
+The search keeps a candidate only when its rank is lower. That is why it ends, why passes need not fear
+undoing each other, and why different inputs with the same fault tend to reach the same reproducer. The rank
+is read from the text alone, so it is cheap and also covers text that difftest cannot parse.
+"""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from typing import NamedTuple
+
+from difftest.ir.case import Case
+
+_INSTRUCTION = re.compile(r"^  (?:%|(?!to |cleanup$|catch |filter )[a-z])", re.MULTILINE)
+_BLOCK = re.compile(r'^(?:define |(?!entry:)(?:[-\w.$]+|"[^"]*"):)', re.MULTILINE)
+_HAZARD = re.compile(
+    r"\b(?:undef|poison|unreachable)\b|[,(] ?ptr(?: addrspace\(\d+\))?(?: align \d+)? null\b"
+)
+_WORD = re.compile(r"[-+\w.$%@!#]+|[\[{<]")
+_USUAL_INDEX = re.compile(r", i64 (?=-?\d)")  # Offsets and lengths are i64 by custom, so that costs nothing.
+_INTEGER = re.compile(r"-?\d{1,400}")
+_INTEGER_TYPE = re.compile(r"i\d+")
+_REGULAR_NAME = re.compile(r"%[a-uw-z]|%v\d+|%?bb\d+|%?entry|@[fg]\d*|%T\d*|@llvm\..*")
+
+# From plainest to oddest; a reader wonders why a reproducer needs anything late in these lists.
+PLAIN_TYPES = ("i8", "i16", "i32", "i64", "i1", "ptr", "float", "double", "i128", "half")
+_PLAIN_WORDS = ("void", "0", "false", "null", "zeroinitializer", "0.000000e+00", "true", "1.000000e+00")
+_PLAIN_OPERATIONS = ("add", "fadd", "eq", "oeq", "zext", "uitofp", "fptoui", "monotonic")
+_WORD_COSTS = {
+    **dict.fromkeys(_PLAIN_WORDS[:6], 0),
+    **dict.fromkeys((*_PLAIN_WORDS[6:], *_PLAIN_OPERATIONS), 2),
+    **{name: 1000 * index for index, name in enumerate(PLAIN_TYPES, 1)},
+}
+_ODD_TYPES = ("bfloat", "fp128", "x86_fp80", "ppc_fp128")
+_ODD_TYPE_COST = 1000 * (len(PLAIN_TYPES) + 1)
+_NAME_COST = 600  # More than any 64-bit constant.
+
+
+class Rank(NamedTuple):
+    """Compared field by field; lower is simpler."""
+
+    binary: bool
+    instructions: int
+    blocks: int
+    # Undefined values and null addresses invite the answer "your input is wrong".
+    hazards: int
+    options: int
+    words: int
+    irregular_names: int
+    oddness: int
+    length: int
+    spelling: str | bytes
+
+
+def rank(case: Case) -> Rank:
+    """Where the case stands in the order."""
+    options = len(case.llvm_options) + len(case.settings)
+    data = case.data
+    if isinstance(data, bytes):
+        return Rank(True, 0, 0, 0, options, 0, 0, 0, len(data), data)
+    words = Counter(_WORD.findall(_USUAL_INDEX.sub(", void ", data)))
+    return Rank(
+        binary=False,
+        instructions=count_instructions(data),
+        blocks=len(_BLOCK.findall(data)),
+        hazards=len(_HAZARD.findall(data)),
+        options=options,
+        words=words.total(),
+        irregular_names=sum(word[0] in "%@" and not _REGULAR_NAME.fullmatch(word) for word in words),
+        oddness=sum(_oddness(word) * times for word, times in words.items()),
+        length=len(data),
+        spelling=data,
+    )
+
+
+def count_instructions(text: str) -> int:
+    """The instructions in IR text laid out as LLVM prints it."""
+    return len(_INSTRUCTION.findall(text))
+
+
+def _oddness(word: str) -> int:
+    if word in _WORD_COSTS:
+        return _WORD_COSTS[word]
+    if word[0] in "%@":
+        return _NAME_COST
+    if _INTEGER.fullmatch(word):
+        number = int(word)
+        return 2 * number.bit_length() + 2 * (number < 0)
+    if _INTEGER_TYPE.fullmatch(word):
+        return _ODD_TYPE_COST + int(word[1:])
+    return 2 * _ODD_TYPE_COST if word in _ODD_TYPES else 4

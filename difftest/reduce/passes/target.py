@@ -1,0 +1,36 @@
+"""Drop the needless parts of the triple, the data layout, LLVM's options and the check's settings."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from functools import partial
+
+from difftest.ir.case import Case
+from difftest.ir.datalayout import DataLayout
+from difftest.ir.module import Module
+from difftest.reduce.editing import Edits, deletions, resets
+from difftest.reduce.moves import Moves, Pass
+
+
+@deletions
+def remove_target(module: Module) -> Edits:
+    yield from resets(module, triple="")
+    for part in filter(None, module.layout.text.split("-")):
+        yield partial(_drop_layout_part, module, part)
+
+
+def _drop_layout_part(module: Module, part: str) -> None:
+    module.layout = DataLayout("-".join(kept for kept in module.layout.text.split("-") if kept != part))
+
+
+def _option_moves(case: Case) -> Moves:
+    def make(chosen: range) -> Case:
+        options = [option for index, option in enumerate(case.llvm_options) if index not in chosen]
+        numbered = enumerate(case.settings.items(), len(case.llvm_options))
+        settings = dict(setting for index, setting in numbered if index not in chosen)
+        return replace(case, llvm_options=tuple(options), settings=settings)
+
+    return Moves(len(case.llvm_options) + len(case.settings), make)
+
+
+remove_options = Pass("remove options", _option_moves)

@@ -1,0 +1,63 @@
+"""The stages of a reduction, from the coarsest to the last polish."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from dataclasses import replace
+
+from difftest.checks.files import to_module
+from difftest.ir import print_module
+from difftest.ir.case import Case
+from difftest.ir.errors import DifftestError
+from difftest.reduce import records
+from difftest.reduce.moves import Pass
+from difftest.reduce.passes import COARSE, FINE, TIDYING, target, text
+from difftest.reduce.search import OutOfTime, Search
+
+
+def minimise(
+    case: Case,
+    interesting: Callable[[Case], bool],
+    *,
+    extra_passes: Sequence[Pass] = (),
+    jobs: int = 1,
+    deadline: float | None = None,
+    on_progress: Callable[[Case], object] | None = None,
+) -> Case:
+    """The simplest interesting case found by the deadline. `case` itself must be interesting."""
+    search = Search(case, interesting, jobs=jobs, deadline=deadline, on_progress=on_progress)
+    with search, suppress(OutOfTime):
+        if not _restate_as_printed(search):
+            # The fault lies in the encoding or the spelling. It may come free once the input is small.
+            raw = (
+                records.PASSES
+                if isinstance(case.data, bytes)
+                else (text.remove_definitions, text.remove_lines)
+            )
+            search.run([*raw, target.remove_options])
+            if not _restate_as_printed(search):
+                return search.best
+        _reduce_module(search, extra_passes)
+    return search.best
+
+
+def _reduce_module(search: Search, extra_passes: Sequence[Pass]) -> None:
+    for once in (*COARSE, *extra_passes, *TIDYING):
+        search.run_once(once)
+    search.run([*COARSE, *extra_passes, *FINE, *TIDYING])
+    search.run_once(text.omit_alignments)
+
+
+def _restate_as_printed(search: Search) -> bool:
+    """Every pass over IR yields text as our printer spells it, so the fault must survive that."""
+    case = search.current
+    sources = [case.expected, case.data] if isinstance(case.data, bytes) else [case.data]
+    for source in filter(None, sources):
+        try:
+            module = to_module(source)
+        except DifftestError:
+            continue
+        if search.restate(replace(case, data=print_module(module), expected=None)):
+            return True
+    return False
