@@ -70,6 +70,8 @@ class TypePalette:
         for name, probability, family in families[: 1 if ordinary else None]:
             if choices.feature(name, probability):
                 self.scalars += [choices.pick(family), choices.pick(family)]
+        if len(self.scalars) > 2 and choices.chance(0.3):
+            del self.scalars[:2]  # So that the odd types meet each other, and not mostly i32.
         self.has_vectors = choices.feature("vectors", 0.55)
 
     def scalar(self) -> Type:

@@ -26,6 +26,7 @@ from generators.common.types import TypePalette
 T = TypeVar("T")
 
 MEMORY_INTRINSICS = ("llvm.memcpy", "llvm.memmove", "llvm.memset")
+_FINAL_INTRINSICS = ("llvm.experimental.deoptimize", "llvm.amdgcn.cs.chain")
 _NEAREST_VALUES = 48
 _SPECIAL_PARAMETERS = ("swifterror", "inalloca", "preallocated", "immarg", "elementtype")
 
@@ -114,9 +115,9 @@ def may_insert_before(instruction: Instruction) -> bool:
 
 
 def is_open_to_change(function: Function) -> bool:
-    """A musttail or deoptimising call must be followed by its return, and a naked function has no body."""
+    """Some calls must be followed directly by the function's end, and a naked function has no body."""
     return "naked" not in function.attributes.function and not any(
-        isinstance(it, Call) and (it.tail == "musttail" or it.calls_intrinsic("llvm.experimental.deoptimize"))
+        isinstance(it, Call) and (it.tail == "musttail" or it.calls_intrinsic(*_FINAL_INTRINSICS))
         for it in function.instructions()
     )
 

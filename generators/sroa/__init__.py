@@ -15,33 +15,35 @@ from generators.sroa.regions import new_slot
 
 __all__ = ["generate"]
 
+# The rarer a feature, the greater its weight: many faults need two rare things to happen to one slot.
 ACTIONS = (
-    Action(accesses.write, 20),
-    Action(accesses.read, 12),
-    Action(accesses.fill, 3),
+    Action(accesses.write, 16),
+    Action(accesses.read, 9),
+    Action(accesses.fill, 2),
     Action(values.compute, 2),
-    Action(scopes.temporary, 5, nests=True),
+    Action(scopes.temporary, 4, nests=True),
     Action(accesses.copy, 12, "load-store copies", 0.5),
-    Action(accesses.clear, 5, "memory intrinsics", 0.75),
+    Action(accesses.clear, 7, "memory intrinsics", 0.75),
     Action(accesses.move, 11, "memory intrinsics"),
-    Action(views.select_pointer, 10, "pointer selects", 0.3),
-    Action(views.variable_index, 5, "variable indices", 0.2),
-    Action(views.stash_pointer, 7, "pointers kept in slots", 0.2),
+    Action(views.select_pointer, 14, "pointer selects", 0.3),
+    Action(views.variable_index, 7, "variable indices", 0.2),
+    Action(views.stash_pointer, 10, "pointers kept in slots", 0.2),
     Action(control.branch, 13, "branches", 0.7, nests=True),
-    Action(control.switch, 6, "switches", 0.2, nests=True),
-    Action(control.loop, 7, "loops", 0.35, nests=True),
-    Action(control.tangle, 6, "irreducible loops", 0.1, nests=True),
-    Action(exceptions.invoke, 8, "exceptions", 0.08, nests=True),
-    Action(dead_code.guarded, 10, "guarded undefined behaviour", 0.18, nests=True),
-    Action(dead_code.unreachable, 10, "unreachable blocks", 0.15, nests=True),
-    Action(escapes.show, 9, "read-only calls", 0.15),
-    Action(escapes.escape, 3, "escapes", 0.12),
-    Action(escapes.disguise, 2, "escapes"),
+    Action(control.switch, 9, "switches", 0.2, nests=True),
+    Action(control.loop, 8, "loops", 0.3, nests=True),
+    Action(control.tangle, 8, "irreducible loops", 0.08, nests=True),
+    Action(exceptions.invoke, 12, "exceptions", 0.08, nests=True),
+    Action(dead_code.guarded, 16, "guarded undefined behaviour", 0.2, nests=True),
+    Action(dead_code.unreachable, 22, "unreachable blocks", 0.18, nests=True),
+    Action(escapes.show, 22, "read-only calls", 0.18),
+    Action(escapes.escape, 5, "escapes", 0.1),
+    Action(escapes.disguise, 4, "escapes"),
     Action(escapes.compare_addresses, 1, "escapes"),
-    Action(escapes.read_modify_write, 1, "escapes"),
-    Action(escapes.harmless_intrinsic, 1, "escapes"),
-    Action(escapes.assume, 8, "assumptions", 0.1),
-    Action(escapes.fake_use, 8, "fake uses", 0.05),
+    Action(escapes.read_modify_write, 2, "escapes"),
+    Action(escapes.harmless_intrinsic, 2, "escapes"),
+    Action(escapes.drop_pointer, 14, "unused pointers", 0.15),
+    Action(escapes.assume, 16, "assumptions", 0.1),
+    Action(escapes.fake_use, 16, "fake uses", 0.05),
 )
 _ATTRIBUTES = ('"no-signed-zeros-fp-math"="true"', "null_pointer_is_valid", "sanitize_address")
 
@@ -51,11 +53,11 @@ def generate(choices: Choices) -> Case:
     program = Program(choices, ACTIONS)
     if choices.chance(0.4):
         program.out.result = program.palette.scalar()
-    for _ in range(choices.pick((1, 1, 2))):
+    for _ in range(1 + choices.chance(0.15)):
         program.known.regions.append(new_slot(program))
     lasting = list(program.known.regions)
     while not program.is_full:
-        if choices.chance(0.6):
+        if choices.chance(0.7):
             scopes.temporary(program)
         else:
             program.act()

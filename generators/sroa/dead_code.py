@@ -7,27 +7,29 @@ its own definition.
 
 from __future__ import annotations
 
+from contextlib import nullcontext
+
+from generators.sroa.accesses import store
+from generators.sroa.addresses import address
 from generators.sroa.joins import Join
-from generators.sroa.knowledge import Region, Value, renamed
+from generators.sroa.knowledge import Access, Region, Value, renamed
 from generators.sroa.program import Program
 from generators.sroa.shapes import choose_access
-from generators.sroa.values import condition, operand
+from generators.sroa.values import condition, foregone, observe, operand
 
 
 def guarded(program: Program) -> None:
-    out, join = program.out, Join(program)
-    never = "false"
-    if program.choices.chance(0.5):
-        flag = out.name("@never")
-        out.globals.append(f"{flag} = global i1 false")
-        never = out.define("c", f"load i1, ptr {flag}, align 1")
-    label = out.name("never")
-    join.arrive()
-    out.emit(f"br i1 {never}, label %{label}, label %{join.label}")
-    out.start(label)
-    with program.not_running():
+    """A branch that always goes one way: around a side block, or through it and never straight on."""
+    choices, out, join = program.choices, program.out, Join(program)
+    side, enters = out.name("side"), choices.chance(0.25)
+    test = foregone(program, enters)
+    with program.not_running() if enters else nullcontext():
+        join.arrive()
+    out.emit(f"br i1 {test}, label %{side}, label %{join.label}")
+    out.start(side)
+    with nullcontext() if enters else program.not_running():
         program.body(1, 3)
-        if program.choices.chance(0.25):
+        if not enters and choices.chance(0.25):
             out.emit("unreachable")
         else:
             join.jump()
@@ -56,33 +58,47 @@ def unreachable(program: Program) -> None:
 
 
 def _circular_code(program: Program) -> None:
-    """Use a pointer and a value first, define them afterwards from anything at hand, and mix the lines."""
+    """Use a pointer or a value first, define it afterwards from anything at hand, and mix the lines."""
     choices, out = program.choices, program.out
-    region = program.region()
-    early_pointer = renamed(region, out.name("%early"))
-    early_value = Value(choose_access(program, region).type, out.name("%early"))
-    program.known.regions.append(early_pointer)
-    program.known.values += [early_value] * 4
-    with program.focused(region, early_pointer), program.flat():
-        program.body(1, 3)
-        _define_pointer(program, early_pointer, region)
-        if choices.chance(0.7):
-            definition = f"load {early_value.type}, {program.region().typed}, align 1"
+    region, name = program.region(), out.name("%early")
+    with program.flat():
+        if choices.chance(0.45):
+            pointer = renamed(region, name)
+            program.known.regions.append(pointer)
+            with program.focused(region, pointer, pointer):
+                program.body(0, 2)
+                _define_pointer(program, pointer, region)
         else:
-            definition = f"freeze {operand(program, early_value.type)}"
-        out.emit(f"{early_value.text} = {definition}")
-    if choices.chance(0.6) and not program.debug:
+            access = choices.pick(region.history or [choose_access(program, region)])
+            value = Value(access.type, name)
+            program.known.values.append(value)
+            store(program, region, access, value)
+            program.body(0, 1)
+            _define_value(program, value, region, access)
+    if choices.chance(0.4) and not program.debug:
         out.block.lines[:] = choices.shuffled(out.block.lines)
+
+
+def _define_value(program: Program, value: Value, region: Region, access: Access) -> None:
+    if program.choices.chance(0.3):
+        definition = f"freeze {operand(program, value.type)}"
+    else:
+        source = program.region() if program.choices.chance(0.25) else region
+        definition = f"load {value.type}, {address(program, source, access).typed}, align 1"
+    program.out.emit(f"{value.text} = {definition}")
+    if program.choices.chance(0.5):
+        observe(program, value)
 
 
 def _define_pointer(program: Program, pointer: Region, model: Region) -> None:
     choices = program.choices
     peers = [region.typed for region in program.known.regions if region.pointer_type is model.pointer_type]
     first, second = (choices.pick((pointer.typed, model.typed, choices.pick(peers))) for _ in range(2))
+    test = choices.pick(("true", "false")) if choices.chance(0.25) else condition(program)
     definitions = (
         f"getelementptr i8, {first}, i64 {choices.below(3)}",
-        f"select i1 {condition(program)}, {first}, {second}",
-        f"select i1 {condition(program)}, {second}, {pointer.typed}",
+        f"select i1 {test}, {first}, {second}",
+        f"select i1 {test}, {second}, {pointer.typed}",
         f"bitcast {first} to {model.pointer_type}",
         f"load {model.pointer_type}, {first}, align 1",
     )

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from difftest.ir.types import I1, I8, I64, IntType, PointerType, VectorType
 from generators.sroa.accesses import load, prepare, use
-from generators.sroa.addresses import address, detour
+from generators.sroa.addresses import address, cast_to, detour
 from generators.sroa.annotations import may_be_atomic
 from generators.sroa.knowledge import Access, Region, Value, renamed
 from generators.sroa.program import Program
@@ -84,6 +84,18 @@ def disguise(program: Program) -> None:
     else:
         back = f"freeze {pointer.typed}"
     work_on(program, renamed(pointer, out.define("same", back)))
+
+
+def drop_pointer(program: Program) -> None:
+    """An address that nothing uses. It must not keep the slot in memory, nor outlive it."""
+    region = program.region()
+    pointer = (
+        address(program, region, choose_access(program, region)) if program.choices.chance(0.5) else region
+    )
+    if program.choices.chance(0.25):
+        cast_to(program, pointer, PointerType(pointer.pointer_type.address_space ^ 1))
+    else:
+        detour(program, pointer)
 
 
 def read_modify_write(program: Program) -> None:

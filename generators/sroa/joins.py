@@ -36,6 +36,7 @@ class Join:
         self._incoming: list[str] = []
         self._pointers: list[Region] = []
         self._arms: list[Knowledge] = []
+        self._is_dead = program.never_runs
         self._before = program.known.copy()
 
     def arrive(self, edges: int = 1) -> None:
@@ -43,8 +44,13 @@ class Join:
         program = self._program
         if self._kind:
             self._incoming += [f"[ {self._value()}, %{program.out.block.label} ]"] * edges
-        if not program.never_runs or not self._arms:
+        if self._is_taken:
             self._arms.append(program.known.copy())
+
+    @property
+    def _is_taken(self) -> bool:
+        """A path that never runs tells nothing about the join, unless the join never runs either."""
+        return self._is_dead or not self._program.never_runs
 
     def _value(self) -> str:
         program = self._program
@@ -53,11 +59,12 @@ class Join:
         if self._kind == "index":
             return str(program.choices.below(self._count))
         pointer_type = self._region.pointer_type
-        if self._pointers and not program.choices.chance(0.12):
+        if (self._pointers or not self._is_taken) and not program.choices.chance(0.12):
             pointer = pointer_to(program, self._piece.type, pointer_type)
         else:
             pointer = cast_to(program, ready_piece(program, self._region, self._piece), pointer_type)
-        self._pointers.append(pointer)
+        if self._is_taken:
+            self._pointers.append(pointer)
         return pointer.pointer
 
     def jump(self) -> None:

@@ -57,7 +57,7 @@ def _counted(program: Program, type: Type, *, may_vary: bool) -> str:
     count_type = IntType(choices.pick((32, 64, 8, 128)))
     if isinstance(type, ArrayType) and type.count < 128:
         return f"{type.element}, {count_type} {type.count}"
-    return f"{type}, {count_type} {choices.pick((1, 2, (1 << count_type.bits - 1) - 1 & 5))}"
+    return f"{type}, {count_type} {choices.weighted(((4, 1), (4, 2), (1, -1)))}"
 
 
 def outside(program: Program, type: Type, *, writable: bool, space: int | None = None) -> Region:

@@ -7,7 +7,17 @@ has one or two styles, and each style leads into one of those strategies.
 
 from __future__ import annotations
 
-from difftest.ir.types import ArrayType, IntType, StructType, Type, VectorType, member_count, member_type
+from difftest.ir.types import (
+    ArrayType,
+    FloatType,
+    IntType,
+    PointerType,
+    StructType,
+    Type,
+    VectorType,
+    member_count,
+    member_type,
+)
 from generators.sroa.knowledge import Access, Region, Style
 from generators.sroa.program import Program
 
@@ -29,7 +39,8 @@ def choose_access(program: Program, region: Region) -> Access:
     access = choices.pick(region.styles)(program, region)
     if program.sometimes("scalable vectors", 0, 0.4):
         access = _scalable(program, region, access)
-    region.history.append(access)
+    if not program.never_runs:
+        region.history.append(access)
     return access
 
 
@@ -127,7 +138,7 @@ def _lanes(program: Program, region: Region) -> Access:
     lane = region.type
     while lane.subtypes:
         lane = lane.subtypes[0]
-    if choices.chance(0.15) or not isinstance(lane, (*map(type, program.palette.scalars),)):
+    if choices.chance(0.15) or not isinstance(lane, IntType | FloatType | PointerType):
         lane = program.palette.scalar()
     bits = program.layout.size_in_bits(lane)
     count = min(region.size * 8 // bits, 32)

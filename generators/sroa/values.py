@@ -82,6 +82,16 @@ def condition(program: Program) -> str:
     return choices.pick(program.conditions)
 
 
+def foregone(program: Program, outcome: bool) -> str:
+    """An i1 that always has this value, though mostly SROA cannot tell."""
+    text = str(outcome).lower()
+    if not program.choices.chance(0.8):
+        return text
+    flag = program.out.name("@flag")
+    program.out.globals.append(f"{flag} = global i1 {text}")
+    return program.out.define("c", f"load i1, ptr {flag}, align 1")
+
+
 def bounded_integer(program: Program, low: int, high: int) -> Value:
     """A number that is not known before the function runs, with both ends included."""
     type = IntType(program.choices.pick((64, 32) if high < 1 << 30 else (64,)))

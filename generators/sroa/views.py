@@ -17,7 +17,7 @@ from generators.sroa.knowledge import Access, Place, Region, Value, either, rena
 from generators.sroa.program import MOST_DEPTH, Program
 from generators.sroa.regions import new_slot, outside
 from generators.sroa.shapes import choose_access
-from generators.sroa.values import bounded_integer, condition, observe
+from generators.sroa.values import bounded_integer, condition, foregone, observe
 
 
 def choose_piece(program: Program, region: Region) -> Access:
@@ -28,9 +28,8 @@ def choose_piece(program: Program, region: Region) -> Access:
 def pointer_to(program: Program, type: Type, pointer_type: PointerType) -> Region:
     """A pointer to an initialised `type`: part of a known region, a slot of its own, or outside memory."""
     choices = program.choices
-    if program.never_runs and choices.chance(0.25):
-        nowhere = new_slot(program, type)
-        return renamed(nowhere, choices.pick(("null", "poison", "undef")), pointer_type)
+    if program.never_runs and choices.chance(0.6):
+        return _stray_pointer(program, type, pointer_type)
     if choices.chance(0.2):
         return outside(program, type, writable=True, space=pointer_type.address_space)
     pieces = [
@@ -50,6 +49,16 @@ def pointer_to(program: Program, type: Type, pointer_type: PointerType) -> Regio
     return cast_to(program, ready_piece(program, region, access), pointer_type)
 
 
+def _stray_pointer(program: Program, type: Type, pointer_type: PointerType) -> Region:
+    """One that must not be loaded from, so that moving a load to it is a miscompile."""
+    choices = program.choices
+    region = new_slot(program, I8) if choices.chance(0.3) else program.region()
+    if choices.chance(0.4):
+        return renamed(region, choices.pick(("null", "poison", "undef")), pointer_type)
+    offset = choices.pick((0, region.size - 1, region.size, -1, 4096))
+    return cast_to(program, address(program, region, Access(offset, type)), pointer_type)
+
+
 def ready_piece(program: Program, region: Region, access: Access) -> Region:
     prepare(program, region, access, min(program.extent(access.type), region.size))
     return address(program, region, access)
@@ -58,6 +67,8 @@ def ready_piece(program: Program, region: Region, access: Access) -> Region:
 def work_on(program: Program, view: Region) -> None:
     """Often a lone load straight after the pointer, since only that can be speculated."""
     choices = program.choices
+    if program.sometimes("unused pointers", 0.15, 0.25):
+        return
     if not choices.chance(0.45):
         pieces = [Access(0, view.type) if view.size <= 64 else choose_access(program, view)]
         pieces *= choices.pick((1, 1, 1, 2))
@@ -75,11 +86,19 @@ def work_on(program: Program, view: Region) -> None:
 def select_pointer(program: Program) -> None:
     region = program.region()
     first = ready_piece(program, region, choose_piece(program, region))
-    arms = program.choices.shuffled([first, pointer_to(program, first.type, first.pointer_type)])
-    select = f"select i1 {condition(program)}, {arms[0].typed}, {arms[1].typed}"
+    is_swapped = program.choices.chance(0.5)
+    if program.sometimes("guarded undefined behaviour", 0, 0.4):
+        with program.not_running():
+            second = pointer_to(program, first.type, first.pointer_type)
+        test, possible = foregone(program, not is_swapped), [first]
+    else:
+        second = pointer_to(program, first.type, first.pointer_type)
+        test, possible = condition(program), [first, second]
+    arms = [second, first] if is_swapped else [first, second]
+    select = f"select i1 {test}, {arms[0].typed}, {arms[1].typed}"
     if program.choices.chance(0.15):
         select += ", !prof " + program.out.node('!{!"branch_weights", i32 1, i32 9}')
-    work_on(program, either(arms, program.out.define("either", select)))
+    work_on(program, either(possible, program.out.define("either", select)))
 
 
 def elements(program: Program) -> tuple[Region, Type, int]:
