@@ -20,7 +20,9 @@ _FLOAT_UPDATES: Final = {"fadd": "fadd", "fsub": "fsub", "fmax": "maxnum", "fmin
     "fminimum": "minimum",
 }
 _INTEGER_UPDATES: Final[dict[str, Any]] = {
-    **{name: lambda w, a, b, name=name: integers.BINARY[name](a, b, w, _NO_FLAGS) for name in integers.BINARY},
+    **{
+        name: lambda w, a, b, name=name: integers.BINARY[name](a, b, w, _NO_FLAGS) for name in integers.BINARY
+    },
     **{name: integers.INTRINSICS[name] for name in ("umax", "umin")},
     "max": integers.INTRINSICS["smax"],
     "min": integers.INTRINSICS["smin"],
@@ -62,9 +64,13 @@ def _report(
     machine: Machine, instruction: MemoryAccess, block: Block, offset: int, size: int, data: Bytes | None
 ) -> None:
     """Volatile accesses are seen from outside, and so are those that synchronise with other threads."""
-    synchronises = machine.program.intraprocedural and instruction.ordering != "unordered" and not block.is_local
+    synchronises = (
+        machine.program.intraprocedural and instruction.ordering != "unordered" and not block.is_local
+    )
     if size and (instruction.volatile or synchronises):
-        kind = " ".join(filter(None, ["volatile" * instruction.volatile, instruction.ordering, instruction.opcode]))
+        kind = " ".join(
+            filter(None, ["volatile" * instruction.volatile, instruction.ordering, instruction.opcode])
+        )
         machine.observer.accesses.append(Access(kind, block, offset, size, data, instruction))
 
 
@@ -92,7 +98,9 @@ def store(machine: Machine, instruction: Store) -> None:
     shape = machine.shapes[value.type]
     if not shape.size and not machine.is_source:
         return
-    block, offset = locate_for_writing(machine, machine.values[pointer], shape.size, instruction.align, "store")
+    block, offset = locate_for_writing(
+        machine, machine.values[pointer], shape.size, instruction.align, "store"
+    )
     data = machine.memory.encode(shape, machine.values[value])
     if instruction.volatile or instruction.ordering:
         _report(machine, instruction, block, offset, shape.size, data)
@@ -159,7 +167,9 @@ def copy(machine: Machine, call: CallBase, arguments: list[Datum]) -> None:
 
 def fill(machine: Machine, call: CallBase, arguments: list[Datum]) -> None:
     if size := _bulk_length(machine, call, arguments[2]):
-        block, offset = locate_for_writing(machine, arguments[0], size, _alignment(call, 0), "memory intrinsic")
+        block, offset = locate_for_writing(
+            machine, arguments[0], size, _alignment(call, 0), "memory intrinsic"
+        )
         if size > MAX_OBJECT_SIZE:
             raise Undecided("a very large object")
         ones = int.from_bytes(b"\1" * size, "little")
@@ -206,14 +216,27 @@ def _enabled_lanes(
     if any(lane.__class__ is not int for lane in mask) or pointer.__class__ is not Pointer:
         raise Undecided("a masked access with an operand that is not known")
     is_store = access == "store"
-    align = machine.values[call.operands[1 + is_store]] if call.argument_count == 4 else _alignment(call, is_store)
+    align = (
+        machine.values[call.operands[1 + is_store]]
+        if call.argument_count == 4
+        else _alignment(call, is_store)
+    )
     if not machine.is_source:
         align = 1
     elif machine.memory.resolve(pointer).offset % align:
         raise UndefinedBehaviour(f"misaligned {access}")
     find = locate_for_writing if is_store else locate
     return [
-        (index, *find(machine, Pointer(pointer.block, pointer.offset + shape.member(index)[0]), shape.lane.size, 1, access))
+        (
+            index,
+            *find(
+                machine,
+                Pointer(pointer.block, pointer.offset + shape.member(index)[0]),
+                shape.lane.size,
+                1,
+                access,
+            ),
+        )
         for index, enabled in enumerate(mask)
         if enabled
     ]

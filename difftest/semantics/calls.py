@@ -98,7 +98,9 @@ def enter(machine: Machine, function: Function, arguments: list[Datum]) -> Datum
     arguments = list(arguments)
     for index, attributes in function.attributes.parameters.items():
         if check := constraints.from_attributes(attributes):
-            arguments[index] = check.apply(machine, machine.shapes[function.arguments[index].type], arguments[index])
+            arguments[index] = check.apply(
+                machine, machine.shapes[function.arguments[index].type], arguments[index]
+            )
     result = machine.call(function, arguments)
     if check := constraints.from_attributes(function.attributes.result):
         return check.apply(machine, machine.shapes[function.function_type.result], result)
@@ -118,7 +120,10 @@ def _call_function(machine: Machine, instruction: CallBase, plan: Plan, argument
     function = machine.program.globals.get(name)
     if machine.program.intraprocedural or not isinstance(function, Function) or not function.blocks:
         return _call_unknown(machine, instruction, plan, arguments, name)
-    if function.function_type is not instruction.function_type or function.convention != instruction.convention:
+    if (
+        function.function_type is not instruction.function_type
+        or function.convention != instruction.convention
+    ):
         raise UndefinedBehaviour("a call does not match its callee")
     for index, attributes in enumerate(plan.parameters):
         if isinstance(type := attributes.get("byval"), Type):
@@ -140,7 +145,9 @@ def _call_unknown(
     if plan.is_removable:
         return _computed_result(machine, instruction, plan, arguments, name)
     memory, shapes = machine.memory, machine.shapes
-    values = [(shapes[value.type], part) for value, part in zip(instruction.operands, arguments, strict=False)]
+    values = [
+        (shapes[value.type], part) for value, part in zip(instruction.operands, arguments, strict=False)
+    ]
     event = Event(f"call to {name}", instruction, values, reads_all=bool(plan.effects.other & READ))
     for index, (shape, pointer) in enumerate(values):
         if shape.is_pointer:
@@ -227,7 +234,9 @@ def _computed_result(
             block, offset = memory.resolve(part)
             if block and plan.effects.arguments & effects.keyword_limit(attributes) & READ:
                 if 0 <= offset < block.size:
-                    bits, undef, poison, _ = memory.read(block, offset, min(_BYTES_HASHED, block.size - offset))
+                    bits, undef, poison, _ = memory.read(
+                        block, offset, min(_BYTES_HASHED, block.size - offset)
+                    )
                     question.append(Fuzzy(0, 1) if undef or poison else bits)
             elif not block or not (block.is_local or block.is_mergeable):
                 question.append(offset + (block.address if block else 0))

@@ -72,7 +72,9 @@ def float_to_integer(machine: Machine, instruction: Instruction) -> Datum:
         if floats.is_nan(number) or floats.is_infinite(number):
             return None
         whole = math.trunc(number)
-        fits = integers.fits_signed(whole, new.bits) if instruction.opcode == "fptosi" else not whole >> new.bits
+        fits = (
+            integers.fits_signed(whole, new.bits) if instruction.opcode == "fptosi" else not whole >> new.bits
+        )
         return whole & new.mask if fits else None
 
     return lanewise(lambda lane: evaluate(machine, operation, (lane,), new.mask, True), value)
@@ -96,7 +98,9 @@ def pointer_to_integer(machine: Machine, instruction: Instruction) -> Datum:
     lenient = instruction in machine.lenient
 
     def convert(lane: Datum) -> Datum:
-        return _fit(machine.memory.address(lane, old) if lane.__class__ is Pointer else lane, new, old, lenient)
+        return _fit(
+            machine.memory.address(lane, old) if lane.__class__ is Pointer else lane, new, old, lenient
+        )
 
     return lanewise(convert, value)
 

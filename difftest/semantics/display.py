@@ -20,7 +20,9 @@ def _show(shape: Shape, value: Datum) -> str:
     if shape.is_vector:
         return "<" + ", ".join(show(shape.lane, lane) for lane in value) + ">"
     if shape.is_aggregate:
-        members = ", ".join(show(member, part) for (_, member), part in zip(shape.members, value, strict=True))
+        members = ", ".join(
+            show(member, part) for (_, member), part in zip(shape.members, value, strict=True)
+        )
         if not isinstance(type, StructType):
             return f"[{members}]"
         return f"<{{ {members} }}>" if type.packed else f"{{ {members} }}"

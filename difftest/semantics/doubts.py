@@ -23,19 +23,10 @@ from difftest.semantics.observations import Difference, Symptom
 from difftest.semantics.refinement import Trial
 
 _HARMLESS: Final = constraints.NAMES | frozenset(
-    """
-    alwaysinline builtin byval cold convergent hot immarg inlinehint inreg minsize mustprogress nobuiltin
-    nocallback nocf_check noduplicate nofree noimplicitfloat noinline nomerge nonlazybind noprofile norecurse
-    noredzone noreturn nosync nounwind optnone optsize signext speculatable ssp sspreq sspstrong uwtable
-    vscale_range willreturn zeroext
-    dbg prof llvm.loop unpredictable nontemporal annotation srcloc DIAssignID nosanitize
-    """.split()
+    ["alwaysinline", "builtin", "byval", "cold", "convergent", "hot", "immarg", "inlinehint", "inreg", "minsize", "mustprogress", "nobuiltin", "nocallback", "nocf_check", "noduplicate", "nofree", "noimplicitfloat", "noinline", "nomerge", "nonlazybind", "noprofile", "norecurse", "noredzone", "noreturn", "nosync", "nounwind", "optnone", "optsize", "signext", "speculatable", "ssp", "sspreq", "sspstrong", "uwtable", "vscale_range", "willreturn", "zeroext", "dbg", "prof", "llvm.loop", "unpredictable", "nontemporal", "annotation", "srcloc", "DIAssignID", "nosanitize"]
 )
 _MEMORY_PROMISES: Final = frozenset(
-    """
-    memory readnone readonly writeonly captures nocapture noalias sret writable initializes dead_on_unwind
-    dead_on_return tbaa tbaa.struct alias.scope invariant.load invariant.group llvm.access.group
-    """.split()
+    ["memory", "readnone", "readonly", "writeonly", "captures", "nocapture", "noalias", "sret", "writable", "initializes", "dead_on_unwind", "dead_on_return", "tbaa", "tbaa.struct", "alias.scope", "invariant.load", "invariant.group", "llvm.access.group"]
 )
 """These cannot be broken by a run that keeps to its own locals."""
 _KEPT_BY_UNKNOWN_CALLEES: Final = frozenset(
@@ -69,7 +60,11 @@ def _doubts(trial: Trial, difference: Difference) -> Iterator[str]:
     if trial.program.module is not trial.baseline.program.module:
         for name, value in trial.baseline.program.globals.items():
             is_mutable = isinstance(value, GlobalVariable) and not value.is_constant
-            if is_mutable and value.linkage in ("internal", "private") and name in trial.run.machine.world.blocks:
+            if (
+                is_mutable
+                and value.linkage in ("internal", "private")
+                and name in trial.run.machine.world.blocks
+            ):
                 yield "an internal global, whose other uses the referee does not see"
 
 

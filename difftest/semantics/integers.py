@@ -23,7 +23,9 @@ def _wrapping(operation: Callable[[int, int], int]) -> Binary:
         if flags:
             if "nuw" in flags and exact >> width:
                 return None
-            if "nsw" in flags and not fits_signed(operation(signed(left, width), signed(right, width)), width):
+            if "nsw" in flags and not fits_signed(
+                operation(signed(left, width), signed(right, width)), width
+            ):
                 return None
         return exact & (1 << width) - 1
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-
 import re
 from collections.abc import Callable
 from functools import cache, partial, reduce
@@ -61,7 +60,9 @@ def _reduce(name: str, machine: Machine, call: CallBase, arguments: list[Datum])
         return reduce(partial(integer_lane, machine, name, _NO_FLAGS, shape), arguments[0])
 
     def operation(*lanes: int) -> int:
-        return int(reduce(lambda a, b: (integers.INTRINSICS[name](shape.bits, a, b) or 0) & shape.mask, lanes))
+        return int(
+            reduce(lambda a, b: (integers.INTRINSICS[name](shape.bits, a, b) or 0) & shape.mask, lanes)
+        )
 
     return evaluate(machine, operation, arguments[0], shape.mask, False)
 

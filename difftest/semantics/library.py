@@ -80,7 +80,11 @@ def _compare_memory(machine: Machine, call: CallBase, arguments: list[Datum]) ->
             return mask if first < second else 1
         if first != second:
             sign = mask ^ mask >> 1
-            return Settled(0, mask) if call.callee_name == "bcmp" else Settled(sign * (first < second), mask >> 1)
+            return (
+                Settled(0, mask)
+                if call.callee_name == "bcmp"
+                else Settled(sign * (first < second), mask >> 1)
+            )
     return 0
 
 

@@ -151,10 +151,15 @@ class Checker:
         for index, ((shape, wanted), (actual_shape, actual)) in enumerate(
             zip(expected.values, event.values, strict=True)
         ):
-            if shape is not actual_shape and (shape.bits, shape.count) != (actual_shape.bits, actual_shape.count):
+            if shape is not actual_shape and (shape.bits, shape.count) != (
+                actual_shape.bits,
+                actual_shape.count,
+            ):
                 raise Undecided("a call changed its signature")
             if wanted != actual and (symptom := self._compare(shape, wanted, actual)):
-                place = "the value returned" if event.is_return else f"argument {index + 1} of the {event.name}"
+                place = (
+                    "the value returned" if event.is_return else f"argument {index + 1} of the {event.name}"
+                )
                 raise Difference(symptom, place, show(shape, wanted), show(shape, actual), operand=index)
         for (size, wanted), (_, actual) in zip(expected.copies, event.copies, strict=True):
             self._check_bytes(size, wanted, actual, f"a byval argument of the {event.name}")

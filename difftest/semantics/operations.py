@@ -199,7 +199,9 @@ def float_instruction(machine: Machine, instruction: Instruction) -> Datum:
     return float_operation(machine, instruction.opcode, instruction.flags, types, operands)
 
 
-def sign_operation(machine: Machine, instruction: Instruction, opcode: str, value: Datum, mask: Datum) -> Datum:
+def sign_operation(
+    machine: Machine, instruction: Instruction, opcode: str, value: Datum, mask: Datum
+) -> Datum:
     """fneg, fabs and copysign touch only the sign bit, even of a NaN."""
     shape = machine.shapes[instruction.type].lane
     floats.quiet_bit(shape.type)  # Declines ppc_fp128, which has two signs.

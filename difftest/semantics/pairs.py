@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from enum import StrEnum
 
 from difftest.ir.errors import InputError
@@ -27,8 +27,13 @@ class Answer:
     inputs: int
     """On how many both functions ran to an end that could be compared."""
     detail: str
-    arguments: list[str] | None = field(default=None)
+    arguments: list[str] | None = None
     """Those of the counterexample."""
+
+    def __str__(self) -> str:
+        pair = self.source if self.source == self.target else f"{self.source} -> {self.target}"
+        lead = {Outcome.COUNTEREXAMPLE: "does not refine\n", Outcome.CANNOT_JUDGE: "cannot judge: "}
+        return f"{pair}: {lead.get(self.outcome, '')}{self.detail}"
 
 
 def judge_pairs(source: Module, target: Module | None = None) -> list[Answer]:

@@ -41,7 +41,9 @@ def locate(machine: Machine, pointer: Datum, size: int, align: int, access: str)
     return block, offset
 
 
-def locate_for_writing(machine: Machine, pointer: Datum, size: int, align: int, access: str) -> tuple[Block, int]:
+def locate_for_writing(
+    machine: Machine, pointer: Datum, size: int, align: int, access: str
+) -> tuple[Block, int]:
     block, offset = locate(machine, pointer, size, align, access)
     if block.is_constant:
         raise UndefinedBehaviour(f"{access} to a constant")
@@ -122,7 +124,9 @@ def _offsets(
         moves = moves or bool(index and (scale or index_width))
         total += number * scale
         least, greatest = min(least, total), max(greatest, total)
-        if no_signed_wrap and not all(integers.fits_signed(n, width) for n in (number, number * scale, total)):
+        if no_signed_wrap and not all(
+            integers.fits_signed(n, width) for n in (number, number * scale, total)
+        ):
             return None
         unsigned_total += (number & mask) * scale
         if "nuw" in flags and (unsigned_total > mask or (index_width > width and index > mask)):
@@ -172,7 +176,9 @@ def compare(machine: Machine, instruction: Compare) -> Datum:
             known = _compare_places(instruction, left, right)
             if known is not None:
                 return known
-        left, right = (machine.memory.address(x, shape) if x.__class__ is Pointer else x for x in (left, right))
+        left, right = (
+            machine.memory.address(x, shape) if x.__class__ is Pointer else x for x in (left, right)
+        )
         return compare_integers(machine, instruction, shape.bits, left, right)
 
     return lanewise(lane, left, right)

@@ -15,7 +15,15 @@ from difftest.semantics import interpreter
 from difftest.semantics.display import show
 from difftest.semantics.machine import MAX_STEPS, Machine, Program
 from difftest.semantics.observations import Checker, Difference, Recorder, Symptom
-from difftest.semantics.values import Datum, Fuzzy, Pointer, Undecided, UndefinedBehaviour, has_poison, scalars
+from difftest.semantics.values import (
+    Datum,
+    Fuzzy,
+    Pointer,
+    Undecided,
+    UndefinedBehaviour,
+    has_poison,
+    scalars,
+)
 from difftest.semantics.world import World
 
 
@@ -86,7 +94,9 @@ class Baseline:
         return machine.steps
 
     def _vscale(self, number: int) -> int:
-        bounds = [int(n) for n in re.findall(r"\d+", str(self.function.attributes.function.get("vscale_range")))]
+        bounds = [
+            int(n) for n in re.findall(r"\d+", str(self.function.attributes.function.get("vscale_range")))
+        ]
         least, greatest = (bounds[0], bounds[-1] or 16) if bounds else (1, 16)
         if not self.program.shapes(least).uses_vscale:
             return least
@@ -94,7 +104,10 @@ class Baseline:
 
     def show_arguments(self, run: Run) -> list[str]:
         shapes = run.machine.shapes
-        return [show(shapes[x.type], value) for x, value in zip(self.function.arguments, run.arguments, strict=True)]
+        return [
+            show(shapes[x.type], value)
+            for x, value in zip(self.function.arguments, run.arguments, strict=True)
+        ]
 
     def constant_arguments(self, run: Run) -> list[str | None]:
         """As IR text; None for those that point to an object."""
@@ -180,4 +193,6 @@ def describe(trial: Trial, difference: Difference, names: tuple[str, str] = ("so
         call += f" with vscale {machine.shapes.vscale}"
     width = max(map(len, names)) + 1
     outcomes = zip(names, (difference.expected, difference.actual), strict=True)
-    return "\n".join([f"{call} differs in {difference.place}", *(f"  {n + ':':{width}} {x}" for n, x in outcomes)])
+    return "\n".join(
+        [f"{call} differs in {difference.place}", *(f"  {n + ':':{width}} {x}" for n, x in outcomes)]
+    )

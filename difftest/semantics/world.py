@@ -24,7 +24,19 @@ ROOMY: Final = 1024
 """The size of an object about which the function says nothing."""
 _FAR: Final = 1 << 24
 """Objects are laid out below this address. Those above it appear where the source looks for them."""
-_FLOATS: Final = (0.0, -0.0, 1.0, -1.0, 0.5, 2.0, 3.0, -2.5, 1e10, 5e-324, *map(float, ("inf", "-inf", "nan")))
+_FLOATS: Final = (
+    0.0,
+    -0.0,
+    1.0,
+    -1.0,
+    0.5,
+    2.0,
+    3.0,
+    -2.5,
+    1e10,
+    5e-324,
+    *map(float, ("inf", "-inf", "nan")),
+)
 _PLAIN_WORLDS: Final = 4
 """Later ones also have null, aliased, small and badly aligned pointers, which often make a run useless."""
 
@@ -104,9 +116,11 @@ class World:
         """A well-defined value that suits the attributes."""
         keys = (f"{key}[{index}]" if index else key for index in range(shape.scalar_count))
         return shape.build(
-            lambda lane: self._pointer(next(keys), lane, attributes, is_argument)
-            if lane.is_pointer
-            else self._number(next(keys), lane, attributes)
+            lambda lane: (
+                self._pointer(next(keys), lane, attributes, is_argument)
+                if lane.is_pointer
+                else self._number(next(keys), lane, attributes)
+            )
         )
 
     def _number(self, key: str, shape: Shape, attributes: Attributes) -> int:

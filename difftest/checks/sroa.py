@@ -1,0 +1,130 @@
+"""The SROA check.
+
+Three things are asked of LLVM's output: that it verifies, that it behaves like the input, and that it is the
+model's output up to local names. The referee answers the second even when the two sides agree, because the
+model copies LLVM's faults. When they differ, it also says which of them is wrong.
+"""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from functools import cache
+
+from difftest.checks.judge import attempt
+from difftest.checks.result import Blame, Result, Verdict, gravest
+from difftest.checks.sroa_mismatch import canonical_text, mismatch
+from difftest.checks.sroa_referee import Referee
+from difftest.checks.target import Target
+from difftest.ir import InputError, Module, parse_module, print_module
+from difftest.ir.case import Case
+from difftest.ir.errors import DifftestError
+from difftest.models import sroa as model
+from difftest.oracle import Llvm, LlvmFault, LlvmRefusal
+from difftest.oracle.signatures import verifier_signature
+from difftest.oracle.sroa import Transformation, pass_name, transform
+from difftest.semantics.refinement import CAREFUL, QUICK, Effort
+
+MODES = ("modify-cfg", "preserve-cfg")
+
+
+def _modes(case: Case) -> tuple[str, ...]:
+    mode = case.settings.get("mode")
+    if mode is not None and mode not in MODES:
+        raise DifftestError(f"unknown SROA mode '{mode}'; the modes are {' and '.join(MODES)}")
+    return MODES if mode is None else (mode,)
+
+
+def check(case: Case, llvm: Llvm) -> Result:
+    """A case that names no mode is a user's own file: it gets both modes, and more of the referee's time."""
+    modes = _modes(case)
+    effort = QUICK if len(modes) == 1 else CAREFUL
+    results = [_check_mode(case, llvm, mode == "preserve-cfg", effort) for mode in modes]
+    return replace(gravest(results), stats=results[0].stats or results[-1].stats)
+
+
+def _check_mode(case: Case, llvm: Llvm, preserve_cfg: bool, effort: Effort) -> Result:
+    texts = attempt(lambda: transform(llvm, case.data, preserve_cfg=preserve_cfg, options=case.llvm_options))
+    if not isinstance(texts, Result):
+        return attempt(lambda: _compare(texts, llvm, preserve_cfg, effort))
+    if texts.verdict.is_finding and llvm.is_modelled:
+        return gravest([texts, *_model_faults(case, llvm, preserve_cfg)])
+    return texts
+
+
+def _run_model(module: Module, preserve_cfg: bool) -> Module | Result:
+    def run() -> Module:
+        model.run_sroa(module, preserve_cfg=preserve_cfg)
+        return module
+
+    return attempt(run)
+
+
+def _model_faults(case: Case, llvm: Llvm, preserve_cfg: bool) -> list[Result]:
+    """Where LLVM fails, the model must still finish with valid IR."""
+    try:
+        module = parse_module(llvm.normalize(case.data))
+    except (LlvmFault, LlvmRefusal, InputError):
+        return []
+    ours = _run_model(module, preserve_cfg)
+    ours = ours if isinstance(ours, Result) else _verified(ours, llvm)
+    return ours.findings if isinstance(ours, Result) else []
+
+
+def _verified(module: Module, llvm: Llvm) -> Module | Result:
+    """The model's output as LLVM reads it, with constants folded and equal metadata merged."""
+    text = print_module(module)
+    try:
+        return parse_module(llvm.normalize(text))
+    except LlvmRefusal as refusal:
+        signature = verifier_signature(str(refusal))
+        return Result(
+            Verdict.INVALID_OUTPUT, Blame.MODEL, signature, str(refusal), outputs={"model.ll": text}
+        )
+
+
+def _compare(texts: Transformation, llvm: Llvm, preserve_cfg: bool, effort: Effort) -> Result:
+    module, theirs = parse_module(texts.before), parse_module(texts.after)
+    referee = Referee(module, effort, llvm.major)
+    modelled = cache(lambda: _run_model(module, preserve_cfg))
+
+    def reference() -> Module | None:
+        return ours if isinstance(ours := modelled(), Module) else None
+
+    ruling = referee.judge(theirs, Blame.LLVM, reference)
+    results = [ruling]
+    outputs = {"llvm.ll": texts.after}
+    if llvm.is_modelled:
+        ours = modelled()
+        if isinstance(ours, Module) and canonical_text(ours) != canonical_text(theirs):
+            outputs["model.ll"] = print_module(ours)
+            ours = _verified(ours, llvm)
+            if isinstance(ours, Module):
+                results += _arbitrate(referee, ruling, theirs, ours)
+        if isinstance(ours, Result):
+            results.append(ours)
+    result = gravest(results)
+    if not result.verdict.is_finding:
+        return result
+    mode = f"With -passes={pass_name(preserve_cfg, llvm.major)}:\n"
+    first, *rest = (replace(each, detail=mode + each.detail, outputs=outputs) for each in result.findings)
+    return replace(first, also=tuple(rest))
+
+
+def _arbitrate(referee: Referee, ruling: Result, theirs: Module, ours: Module) -> list[Result]:
+    """A fault that only one side has explains why they differ. One that they share does not."""
+    difference = mismatch(theirs, ours)
+    if difference is None:
+        return []
+    llvm_causes = {each.signature for each in ruling.also}
+    model_faults = referee.judge(ours, Blame.MODEL, lambda: theirs).also
+    only_model = [each for each in model_faults if each.signature not in llvm_causes]
+    only_llvm = llvm_causes - {each.signature for each in model_faults}
+    return only_model if only_model or only_llvm else [difference]
+
+
+def _command(case: Case) -> list[str]:
+    passes = pass_name(_modes(case)[0] == "preserve-cfg")
+    return ["opt", f"-passes={passes}", *case.llvm_options, "-S", "%s"]
+
+
+TARGET = Target("sroa", check, _command, applies=lambda _case: True)

@@ -1,0 +1,101 @@
+"""LLVM's SROA on a module: the embedded LLVM's, or another build's."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from contextlib import suppress
+from typing import NamedTuple
+
+from difftest.ir.errors import Unsupported
+from difftest.ir.spelling import to_text
+from difftest.oracle import dialect
+from difftest.oracle.faults import LlvmFault, LlvmInvalidOutput, LlvmRefusal
+from difftest.oracle.llvm import MODELLED_MAJOR, Llvm
+from difftest.oracle.signatures import verifier_signature
+
+_FIRST_MAJOR_WITH_MODES = 16
+_LAYOUT = re.compile(r'(?m)^target datalayout = "(.*)"\n')
+
+
+class Transformation(NamedTuple):
+    """Both are verified, and printed by the embedded LLVM."""
+
+    before: str
+    after: str
+
+
+def pass_name(preserve_cfg: bool, major: int = MODELLED_MAJOR) -> str:
+    """As `opt -passes=` spells it. Before it had two modes, SROA never changed the CFG."""
+    return "sroa<preserve-cfg>" if preserve_cfg and major >= _FIRST_MAJOR_WITH_MODES else "sroa"
+
+
+def llvm_sroa(llvm: Llvm, text: str, *, preserve_cfg: bool, options: Sequence[str] = ()) -> str:
+    """The output, in the build's own dialect. Raises `LlvmRefusal` or an `LlvmFault`."""
+    if llvm.is_embedded:
+        return str(llvm.call("sroa:run", text, preserve_cfg, options=options))
+    return _opt(llvm, text, f"-passes={pass_name(preserve_cfg, llvm.major)}", *options)
+
+
+def transform(
+    llvm: Llvm, data: str | bytes, *, preserve_cfg: bool, options: Sequence[str] = ()
+) -> Transformation:
+    """What SROA was given and what it made of it. Raises as `llvm_sroa` does, or `Unsupported`."""
+    if llvm.is_embedded:
+        before = llvm.normalize(data)
+        return Transformation(before, llvm_sroa(llvm, before, preserve_cfg=preserve_cfg, options=options))
+    sent, output = _run_in_dialect(llvm, data, f"-passes={pass_name(preserve_cfg, llvm.major)}", *options)
+    try:
+        before = llvm.normalize(sent)
+    except LlvmRefusal:
+        raise Unsupported(f"a module that LLVM {MODELLED_MAJOR} does not read") from None
+    if _layout(before) != _layout(output):
+        # Builds infer and upgrade data layouts differently, and default alignments follow from them.
+        before = _upgrade(llvm, _opt(llvm, sent, "-passes=verify"))
+    return Transformation(before, _upgrade(llvm, output))
+
+
+def _opt(llvm: Llvm, data: str | bytes, *arguments: str) -> str:
+    return to_text(llvm.tool("opt", ["-S", *arguments], data).stdout)
+
+
+def _complaint(llvm: Llvm, data: str | bytes) -> str | None:
+    """What the build has against a module, before any pass runs."""
+    try:
+        _opt(llvm, data, "-passes=verify")
+    except LlvmRefusal as refusal:
+        return str(refusal)
+    except LlvmFault as fault:
+        return fault.detail
+    return None
+
+
+def _run_in_dialect(llvm: Llvm, data: str | bytes, *arguments: str) -> tuple[str | bytes, str]:
+    """Sends the input as it is, less what the build is known not to read; failing that, upgraded first."""
+    sent = dialect.for_major(data, llvm.major) if isinstance(data, str) else data
+    for is_last in (False, True):
+        try:
+            with suppress(LlvmRefusal):
+                return sent, _opt(llvm, sent, *arguments)
+        except LlvmFault:
+            if _complaint(llvm, sent) is None:
+                raise
+        if not is_last:
+            sent = dialect.for_major(llvm.normalize(data), llvm.major)
+    raise Unsupported(f"a module that LLVM {llvm.major} does not read")
+
+
+def _layout(text: str) -> str:
+    found = _LAYOUT.search(text)
+    return found[1] if found else ""
+
+
+def _upgrade(llvm: Llvm, output: str) -> str:
+    """The build's text in the embedded LLVM's dialect, under the data layout that the build used."""
+    try:
+        text = llvm.normalize(dialect.without_intrinsic_attributes(output))
+    except LlvmRefusal as refusal:
+        if _complaint(llvm, output) is not None:
+            raise LlvmInvalidOutput(verifier_signature(str(refusal)), str(refusal)) from None
+        raise Unsupported(f"output that LLVM {MODELLED_MAJOR} does not read") from None
+    return _LAYOUT.sub(lambda _: f'target datalayout = "{_layout(output)}"\n', text, count=1)
