@@ -7,22 +7,6 @@ reads but no longer writes.
 
 from enum import IntEnum
 
-MAGIC = b"BC\xc0\xde"
-# Five little-endian words: this magic, a version, the offset and size of the bitcode, and a CPU type.
-WRAPPER_MAGIC = b"\xde\xc0\x17\x0b"
-TOP_LEVEL_ID_WIDTH = 2
-CHAR6 = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789._"
-
-
-class AbbreviationId(IntEnum):
-    """What starts each entry of a block. Higher numbers select an abbreviation."""
-
-    END_BLOCK = 0
-    ENTER_BLOCK = 1
-    DEFINE_ABBREVIATION = 2
-    UNABBREVIATED = 3
-    FIRST_DEFINED = 4
-
 
 class BlockId(IntEnum):
     BLOCKINFO = 0

@@ -1,0 +1,253 @@
+"""From the operands of a debug-info record to the fields of its node, as text would give them.
+
+Fields at their default are left out, and numbers that have a name in DWARF get it.
+"""
+
+from collections import deque
+from collections.abc import Callable, Sequence
+from functools import lru_cache, partial
+
+from difftest.ir.bitcode import metadata_layouts, words
+from difftest.ir.bitcode.codes import MetadataCode
+from difftest.ir.bitcode.metadata_layouts import LAYOUTS, Stored
+from difftest.ir.constants import ConstantInt
+from difftest.ir.limits import MAX_INTEGER_BITS
+from difftest.ir.metadata import DIExpression, Field, MDNode, MDString, Metadata, ValueAsMetadata
+from difftest.models.bitcode.attribute_arguments import as_signed
+from difftest.models.bitcode.bitstream import MASK32, wide
+from difftest.models.bitcode.errors import Malformed, require
+
+Fields = dict[str, Field]
+Table = Sequence[Metadata | None]  # by id + 1
+
+EMPTY = MDString("")
+MAX_COLUMN = 0xFFFF
+# The fields that text must spell even when they are zero.
+_ALWAYS: dict[str, Fields] = {
+    "GenericDINode": {"tag": 0},
+    "DIEnumerator": {"name": EMPTY},
+    "DIBasicType": {"tag": 0},
+    "DIFixedPointType": {"tag": 0},
+    "DIStringType": {"tag": 0},
+    "DIDerivedType": {"tag": 0, "baseType": None},
+    "DICompositeType": {"tag": 0},
+    "DISubroutineType": {"types": None},
+    "DIModule": {"scope": None, "name": EMPTY},
+    "DIFile": {"filename": EMPTY, "directory": EMPTY},
+    "DICompileUnit": {"language": 0, "file": None, "splitDebugInlining": False},
+    "DISubprogram": {"spFlags": 0},
+    "DILexicalBlock": {"scope": None},
+    "DILexicalBlockFile": {"scope": None, "discriminator": 0},
+    "DICommonBlock": {"scope": None},
+    "DINamespace": {"scope": None},
+    "DIMacro": {"type": 0, "name": EMPTY},
+    "DIMacroFile": {"type": 0, "file": None},
+    "DITemplateTypeParameter": {"type": None},
+    "DITemplateValueParameter": {"tag": 0, "value": None},
+    "DIGlobalVariable": {"isDefinition": False},
+    "DILocalVariable": {"scope": None},
+    "DILabel": {"scope": None, "name": EMPTY, "file": None, "line": 0},
+    "DIGlobalVariableExpression": {"var": None, "expr": DIExpression()},
+    "DIImportedEntity": {"tag": 0, "scope": None},
+}
+_BOUNDS = ("count", "lowerBound", "upperBound", "stride", "bias")
+_POINTER_AUTHENTICATION = (
+    ("ptrAuthKey", 0, 4),
+    ("ptrAuthIsAddressDiscriminated", 4, 1),
+    ("ptrAuthExtraDiscriminator", 5, 16),
+    ("ptrAuthIsaPointer", 21, 1),
+    ("ptrAuthAuthenticatesNullValues", 22, 1),
+)
+
+
+@lru_cache(maxsize=1024)
+def _flag_words(field: str, bits: int) -> Field:
+    names, found = words.FIELD_FLAGS[field], []
+    for mask in sorted(names, key=int.bit_count, reverse=True):
+        if bits & mask == mask:
+            found.append(mask)
+            bits &= ~mask
+    return " | ".join([*(names[mask] for mask in sorted(found)), *([str(bits)] if bits else [])]) or 0
+
+
+def _word(field: str, number: int) -> Field:
+    number &= 0xFFFF if field == "tag" else 0xFF if field == "cc" else MASK32
+    return words.FIELD_WORDS[field].get(number, number)
+
+
+def _converter(field: str, stored: Stored) -> Callable[[int], Field]:
+    if stored is Stored.NUMBER and field in words.FIELD_FLAGS:
+        return lambda bits: _flag_words(field, bits & MASK32)
+    if stored is Stored.NUMBER and field in words.FIELD_WORDS:
+        return partial(_word, field)
+    converters: dict[Stored, Callable[[int], Field]] = {
+        Stored.NUMBER: MASK32.__and__,
+        Stored.SIGNED: partial(as_signed, bits=32),
+        Stored.BOOL: bool,
+        Stored.OPTIONAL: lambda number: number - 1 & MASK32,
+    }
+    return converters.get(stored, int)
+
+
+_REFERENCES = (Stored.NODE, Stored.TYPE, Stored.STRING)
+_PLANS = {
+    code: [
+        (name, stored, None if stored in _REFERENCES else _converter(name, stored))
+        for name, stored in layout.fields
+    ]
+    for code, layout in LAYOUTS.items()
+}
+
+
+def _number_if_constant(field: Field, signed: bool) -> Field:
+    if isinstance(field, ValueAsMetadata) and isinstance(field.value, ConstantInt):
+        return field.value.signed if signed else field.value.value
+    return field
+
+
+def read_fields(
+    node: MDNode, code: int, operands: list[int], table: Table, typed: Callable[[Field], Field]
+) -> None:
+    """`operands` are in today's layout. `typed` looks up a type that is given by its identifier."""
+    fields, string, size = node.fields, Stored.STRING, Stored.SIZE
+    numbers = iter(operands)
+    sizes_are_nodes = next(numbers) & LAYOUTS[code].size_bit
+    for (name, stored, convert), number in zip(_PLANS[code], numbers, strict=False):
+        if not number:
+            continue
+        if convert is None:
+            field: Field = table[number & MASK32]
+            if field.__class__ is not MDString:
+                if stored is string:
+                    raise Malformed(f"the {name} of a {node.kind} is not a string")
+            elif stored is Stored.TYPE:
+                field = typed(field)
+            fields[name] = field
+        elif stored is size and sizes_are_nodes:
+            fields[name] = _number_if_constant(table[number & MASK32], signed=False)
+        else:
+            fields[name] = convert(number)
+    for name, default in _ALWAYS.get(node.kind, {}).items():
+        fields.setdefault(name, default)
+    if code in _FINISHERS:
+        _FINISHERS[code](fields, operands, table)
+
+
+def _location(fields: Fields, operands: list[int], table: Table) -> None:
+    fields["scope"] = table[(operands[3] & MASK32) + 1]
+    _limit_column(fields, operands, table)
+
+
+def _limit_column(fields: Fields, _operands: list[int], _table: Table) -> None:
+    column = fields.get("column", 0)
+    if isinstance(column, int) and column > MAX_COLUMN:
+        del fields["column"]
+
+
+def _generic(fields: Fields, operands: list[int], table: Table) -> None:
+    require(operands[1] & MASK32 <= 0xFFFF and not fields.pop("version", 0), "bad GenericDINode")
+    if operands[4:]:
+        fields["operands"] = [table[id & MASK32] for id in operands[4:]]
+
+
+def _bounds(fields: Fields, _operands: list[int], _table: Table) -> None:
+    for name in _BOUNDS:
+        if name in fields:
+            fields[name] = _number_if_constant(fields[name], signed=True)
+
+
+def _integer(words: list[int], bits: int, signed: bool) -> int:
+    require(bits <= MAX_INTEGER_BITS, "an integer is too wide")
+    number = wide(words)
+    if signed and bits:
+        return as_signed(number, bits)
+    return number & (1 << bits) - 1 if number.bit_length() > bits else number
+
+
+def _enumerator(fields: Fields, operands: list[int], _table: Table) -> None:
+    fields["value"] = _integer(operands[3:], operands[1] & MASK32, signed=not operands[0] & 2)
+    _header_flag("isUnsigned", fields, operands, _table)
+
+
+def _header_flag(name: str, fields: Fields, operands: list[int], _table: Table) -> None:
+    if operands[0] & 2:
+        fields[name] = True
+
+
+def _fixed_point(fields: Fields, operands: list[int], _table: Table) -> None:
+    rest = deque(operands[9:])
+    for name in ("numerator", "denominator"):
+        sizes = rest.popleft()
+        if number := _integer([rest.popleft() for _ in range(sizes >> 32)], sizes & MASK32, signed=True):
+            fields[name] = number
+    require(not rest, "a DIFixedPointType is too long")
+
+
+def _derived(fields: Fields, operands: list[int], _table: Table) -> None:
+    if fields.pop("ptrAuth", None):
+        for name, shift, width in _POINTER_AUTHENTICATION:
+            number = operands[14] >> shift & (1 << width) - 1
+            fields[name] = bool(number) if width == 1 else number
+
+
+def _composite(fields: Fields, operands: list[int], _table: Table) -> None:
+    require(operands[8] <= MASK32, "the alignment is too large")
+    fields.pop("enumKind", None)
+    if len(operands) > 24 and operands[24] != metadata_layouts.NO_ENUM_KIND:
+        fields["enumKind"] = _word("enumKind", operands[24])
+
+
+def _file(fields: Fields, _operands: list[int], _table: Table) -> None:
+    if "checksumkind" not in fields or "checksum" not in fields:
+        fields.pop("checksumkind", None)
+        fields.pop("checksum", None)
+
+
+def _compile_unit(fields: Fields, operands: list[int], _table: Table) -> None:
+    fields.pop("subprograms", None)
+    if len(operands) <= 16 or operands[16]:
+        del fields["splitDebugInlining"]
+    if operands[1] & metadata_layouts.VERSIONED_LANGUAGE:
+        del fields["language"]
+        fields["sourceLanguageName"] = _word("sourceLanguageName", operands[1] & 0xFFFF)
+    else:
+        fields["language"] = _word("language", operands[1] & 0xFFFF)
+        fields.pop("sourceLanguageVersion", None)
+
+
+def _label(fields: Fields, operands: list[int], table: Table) -> None:
+    _header_flag("isArtificial", fields, operands, table)
+    fields.pop("coroSuspendIdx", None)
+    if len(operands) > 6 and operands[6] != metadata_layouts.NO_SUSPEND_INDEX:
+        require(operands[6] <= MASK32, "the suspend index is too large")
+        fields["coroSuspendIdx"] = operands[6]
+
+
+_FINISHERS: dict[int, Callable[[Fields, list[int], Table], None]] = {
+    MetadataCode.LOCATION: _location,
+    MetadataCode.LEXICAL_BLOCK: _limit_column,
+    MetadataCode.GENERIC_DEBUG: _generic,
+    MetadataCode.SUBRANGE: _bounds,
+    MetadataCode.SUBRANGE_TYPE: _bounds,
+    MetadataCode.ENUMERATOR: _enumerator,
+    MetadataCode.FIXED_POINT_TYPE: _fixed_point,
+    MetadataCode.DERIVED_TYPE: _derived,
+    MetadataCode.COMPOSITE_TYPE: _composite,
+    MetadataCode.FILE: _file,
+    MetadataCode.COMPILE_UNIT: _compile_unit,
+    MetadataCode.NAMESPACE: partial(_header_flag, "exportSymbols"),
+    MetadataCode.LABEL: _label,
+}
+
+
+def expression(numbers: Sequence[int]) -> DIExpression:
+    """Name the operations among the numbers of a DWARF expression."""
+    elements: list[str | int] = []
+    while len(elements) < len(numbers):
+        at = len(elements)
+        name = words.OPERATIONS.get(numbers[at], "")
+        arguments: list[str | int] = [*numbers[at + 1 : at + 1 + words.OPERATION_ARGUMENTS.get(name, 0)]]
+        if name == "DW_OP_LLVM_convert" and len(arguments) == 2:
+            arguments[1] = words.ENCODINGS.get(numbers[at + 2], arguments[1])
+        elements += [name or numbers[at], *arguments]
+    return DIExpression(tuple(elements))

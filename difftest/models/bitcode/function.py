@@ -1,0 +1,203 @@
+"""The function block: instructions in order, among records and nested blocks that describe them.
+
+Basic blocks are only counted up front; each terminator moves on to the next one.
+"""
+
+from collections import deque
+from collections.abc import Callable
+from functools import partial
+
+from difftest.ir.bitcode.codes import BlockId, FunctionCode, SymtabCode
+from difftest.ir.constants import Constant
+from difftest.ir.instructions import Branch, Instruction
+from difftest.ir.metadata import DebugRecord, DIExpression, Field, MDNode, Metadata, ValueAsMetadata
+from difftest.ir.module import BasicBlock, Function
+from difftest.ir.spelling import to_text
+from difftest.ir.types import VOID
+from difftest.models.bitcode import arithmetic, calls, control, memory
+from difftest.models.bitcode.bitstream import MASK32, NESTED, octets
+from difftest.models.bitcode.body import Body, Operands
+from difftest.models.bitcode.constants import read_constants
+from difftest.models.bitcode.debug_fields import MAX_COLUMN
+from difftest.models.bitcode.errors import Malformed, require
+from difftest.models.bitcode.names import MAX_LOCAL_NAME
+from difftest.models.bitcode.types import Shape
+from difftest.models.bitcode.use_lists import read_use_lists
+
+_INSTRUCTIONS: dict[int, Callable[[Body, Operands], Instruction]] = {
+    **arithmetic.READERS,
+    **memory.READERS,
+    **control.READERS,
+    **calls.READERS,
+}
+
+
+class FunctionReader:
+    def __init__(self, body: Body) -> None:
+        self.body = body
+        self.has_debug_records = False
+        self._location: Metadata | None = None
+        self._locations: dict[tuple[int, ...], Metadata] = {}
+
+    def read(self, signature: Shape) -> None:
+        body, state = self.body, self.body.state
+        first_value, first_metadata = len(state.values.values), len(body.metadata.table)
+        for argument, shape in zip(body.function.arguments, signature.members[1:], strict=True):
+            state.values.add(argument, shape)
+        for code, operands in state.cursor.entries(BlockId.FUNCTION):
+            if read_instruction := _INSTRUCTIONS.get(code):
+                self._add(read_instruction(body, deque(operands)))
+            elif read_note := _NOTES.get(code):
+                read_note(self, operands)
+            else:
+                raise Malformed("unknown kind of instruction")
+        with state.cursor.revisiting(BlockId.FUNCTION):
+            require(not body.bundles, "an operand bundle has no call")
+            require(body.block_count and not body.current, "a basic block has no terminator")
+            state.values.truncate(first_value)
+            del body.metadata.table[first_metadata:]
+            self._split_edges()
+
+    def _add(self, instruction: Instruction) -> None:
+        body, block = self.body, self.body.current
+        if block is None:
+            raise Malformed("an instruction lies outside every basic block")
+        if body.bundles:
+            raise Malformed("an operand bundle has no call")
+        block.link(instruction, block.last, None)
+        body.instructions.append(instruction)
+        if instruction.type is not VOID:
+            body.state.values.add(instruction, body.shape)
+        if instruction.is_terminator:
+            self._start_block()
+
+    def _start_block(self) -> None:
+        body, number = self.body, len(self.body.function.blocks)
+        body.current = body.function.add_block(body.blocks[number]) if number < body.block_count else None
+
+    def _declare_blocks(self, operands: list[int]) -> None:
+        require(operands[0] and not self.body.block_count, "bad number of basic blocks")
+        self.body.block_count = operands[0]
+        self._start_block()
+
+    def _last_instruction(self) -> Instruction:
+        body = self.body
+        last = (body.current and body.current.last) or (body.instructions and body.instructions[-1])
+        if not last:
+            raise Malformed("debug info precedes every instruction")
+        return last
+
+    def _debug_location(self, operands: list[int]) -> None:
+        key = tuple(operands)
+        location = self._locations.get(key)
+        if location is None:
+            location = self._locations[key] = self._new_location(operands)
+        self._last_instruction().metadata["dbg"] = self._location = location
+
+    def _new_location(self, operands: list[int]) -> Metadata:
+        node, column = self.body.metadata.node, operands[1] & MASK32
+        fields: dict[str, Field] = {"line": operands[0] & MASK32}
+        if 0 < column <= MAX_COLUMN:
+            fields["column"] = column
+        fields["scope"] = node(operands[2] - 1)
+        if operands[3] & MASK32:
+            fields["inlinedAt"] = node(operands[3] - 1)
+        if len(operands) > 4 and operands[4]:
+            fields["isImplicitCode"] = True
+        if len(operands) == 7 and (operands[5] or operands[6]):
+            fields["atomGroup"], fields["atomRank"] = operands[5], operands[6] & 0xFF
+        return MDNode(kind="DILocation", fields=fields)
+
+    def _same_location(self, _operands: list[int]) -> None:
+        attached = self._last_instruction().metadata
+        if self._location:
+            attached["dbg"] = self._location
+
+    def _debug_record(self, operands: list[int], kind: str, *, holds_value: bool = False) -> None:
+        """It follows its instruction in the file, though it stands before it in the function."""
+        body, instruction, get = self.body, self._last_instruction(), self.body.metadata.get
+        location, subject = get(operands[0]), get(operands[1])
+        if kind == "label":
+            parts = [subject]
+        else:
+            value = ValueAsMetadata(body.typed(deque(operands[3:4]))) if holds_value else get(operands[3])
+            parts = [value, subject, get(operands[2])]
+            require(isinstance(parts[2], DIExpression), "a debug record has no expression")
+        if kind == "assign":
+            parts += [get(operands[4]), get(operands[6]), get(operands[5])]
+        instruction.debug_records += (DebugRecord(kind, [*parts, location]),)
+        body.state.cursor.spend(len(instruction.debug_records) >> 10)
+        self.has_debug_records = True
+
+    def _block_address_users(self, operands: list[int]) -> None:
+        """This only helps a reader that loads functions on demand."""
+        values = self.body.state.values.values
+        require(operands and all(isinstance(values[id], Function) for id in operands), "expected functions")
+
+    def _nested(self, operands: list[int]) -> None:
+        body = self.body
+        match operands[0]:
+            case BlockId.CONSTANTS:
+                read_constants(body.state)
+            case BlockId.VALUE_SYMTAB:
+                self._read_names()
+            case BlockId.METADATA:
+                body.metadata.read_block(of_module=False)
+            case BlockId.METADATA_ATTACHMENT:
+                body.metadata.read_attachments(body.function, body.instructions)
+            case BlockId.USELIST:
+                read_use_lists(body.state, body.blocks)
+            case _:
+                body.state.cursor.skip_block()
+
+    def _read_names(self) -> None:
+        body, state = self.body, self.body.state
+        for code, operands in state.cursor.records(BlockId.VALUE_SYMTAB):
+            if code not in (SymtabCode.ENTRY, SymtabCode.BBENTRY):
+                continue
+            name = to_text(octets(operands[1:]))
+            require("\0" not in name, "a name holds a null character")
+            id = operands[0] & MASK32
+            value = body.block(id) if code == SymtabCode.BBENTRY else state.values.values[id]
+            if not isinstance(value, Constant):
+                body.names.give(value, name[:MAX_LOCAL_NAME])
+            elif getattr(value, "module", None):
+                state.names.give(value, name)
+
+    def _split_edges(self) -> None:
+        """Put the blocks that compute the constant expressions of phis on their edges."""
+        body, function = self.body, self.body.function
+        if body.spare_edge_block:
+            body.names.give(body.spare_edge_block, "")
+        before: dict[BasicBlock, list[BasicBlock]] = {}
+        for (source, target), edge in body.edge_blocks.items():
+            assert target is not None
+            edge.function = function
+            edge.append(Branch(target))
+            for index, operand in enumerate(source.terminator.operands):
+                if operand is target:
+                    source.terminator.set_operand(index, edge)
+            before.setdefault(target, []).append(edge)
+        for target in before:
+            for phi in target.phis:
+                phi.blocks = [body.edge_blocks.get((source, target), source) for source in phi.blocks]
+        if before:
+            function.blocks = [block for old in function.blocks for block in (*before.get(old, ()), old)]
+
+
+_NOTES: dict[int, Callable[[FunctionReader, list[int]], None]] = {
+    NESTED: FunctionReader._nested,
+    FunctionCode.DECLAREBLOCKS: FunctionReader._declare_blocks,
+    FunctionCode.BLOCKADDR_USERS: FunctionReader._block_address_users,
+    FunctionCode.OPERAND_BUNDLE: lambda reader, operands: calls.read_bundle(reader.body, deque(operands)),
+    FunctionCode.DEBUG_LOC: FunctionReader._debug_location,
+    FunctionCode.DEBUG_LOC_AGAIN: FunctionReader._same_location,
+    FunctionCode.DEBUG_RECORD_VALUE: partial(FunctionReader._debug_record, kind="value"),
+    FunctionCode.DEBUG_RECORD_VALUE_SIMPLE: partial(
+        FunctionReader._debug_record, kind="value", holds_value=True
+    ),
+    FunctionCode.DEBUG_RECORD_DECLARE: partial(FunctionReader._debug_record, kind="declare"),
+    FunctionCode.DEBUG_RECORD_DECLARE_VALUE: partial(FunctionReader._debug_record, kind="declare_value"),
+    FunctionCode.DEBUG_RECORD_ASSIGN: partial(FunctionReader._debug_record, kind="assign"),
+    FunctionCode.DEBUG_RECORD_LABEL: partial(FunctionReader._debug_record, kind="label"),
+}
