@@ -127,4 +127,4 @@ def _command(case: Case) -> list[str]:
     return ["opt", f"-passes={passes}", *case.llvm_options, "-S", "%s"]
 
 
-TARGET = Target("sroa", check, _command, applies=lambda _case: True)
+TARGET = Target("sroa", check, _command, lambda _case: True, tuple({"mode": mode} for mode in MODES))

@@ -1,6 +1,6 @@
 """What a part of LLVM must provide to be tested."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
 from difftest.checks.result import Result
@@ -17,3 +17,5 @@ class Target:
     """LLVM's own command line for the case, with `%s` for the file: `["opt", "-passes=sroa", "-S", "%s"]`."""
     applies: Callable[[Case], bool]
     """Whether `check` with no `--target`, and `run --mutate`, try a user's file on this target."""
+    plain_settings: tuple[Mapping[str, str], ...] = ({},)
+    """The settings that the reducer tries in place of a case's own, the plainest first."""
