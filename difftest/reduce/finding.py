@@ -5,6 +5,7 @@ from __future__ import annotations
 import threading
 from collections.abc import Callable
 
+from difftest.checks import target_named
 from difftest.checks.result import Result
 from difftest.ir.case import Case
 from difftest.reduce.passes.signatures import fold_failing_arguments
@@ -45,5 +46,11 @@ def reduce_case(
 
     fold = fold_failing_arguments(lambda current: witnesses.get(current.data))
     return minimise(
-        case, interesting, extra_passes=[fold], jobs=jobs, deadline=deadline, on_progress=on_progress
+        case,
+        interesting,
+        extra_passes=[fold],
+        plain_settings=target_named(case.target).plain_settings,
+        jobs=jobs,
+        deadline=deadline,
+        on_progress=on_progress,
     )

@@ -15,6 +15,7 @@ from difftest.ir.case import Case
 
 _INSTRUCTION = re.compile(r"^  (?:%|(?!to |cleanup$|catch |filter )[a-z])", re.MULTILINE)
 _BLOCK = re.compile(r'^(?:define |(?!entry:)(?:[-\w.$]+|"[^"]*"):)', re.MULTILINE)
+_LABEL_OR_JUMP = re.compile(r"^(\w+):|label %(\w+)|^}", re.MULTILINE)
 _HAZARD = re.compile(
     r"\b(?:undef|poison|unreachable)\b|[,(] ?ptr(?: addrspace\(\d+\))?(?: align \d+)? null\b"
 )
@@ -50,17 +51,18 @@ class Rank(NamedTuple):
     words: int
     irregular_names: int
     oddness: int
+    jumps_back: int
     length: int
     spelling: str | bytes
 
 
 def rank(case: Case) -> Rank:
     """Where the case stands in the order."""
-    options = len(case.llvm_options) + len(case.settings)
+    options = len(case.llvm_options)
     data = case.data
     if isinstance(data, bytes):
-        return Rank(True, 0, 0, 0, options, 0, 0, 0, len(data), data)
-    words = Counter(_WORD.findall(_USUAL_INDEX.sub(", void ", data)))
+        return Rank(True, 0, 0, 0, options, 0, 0, 0, 0, len(data), data)
+    words = Counter(_WORD.findall(_USUAL_INDEX.sub(", void ", data).replace("\nentry:", "")))
     return Rank(
         binary=False,
         instructions=count_instructions(data),
@@ -70,6 +72,7 @@ def rank(case: Case) -> Rank:
         words=words.total(),
         irregular_names=sum(word[0] in "%@" and not _REGULAR_NAME.fullmatch(word) for word in words),
         oddness=sum(_oddness(word) * times for word, times in words.items()),
+        jumps_back=_jumps_back(data),
         length=len(data),
         spelling=data,
     )
@@ -78,6 +81,20 @@ def rank(case: Case) -> Rank:
 def count_instructions(text: str) -> int:
     """The instructions in IR text laid out as LLVM prints it."""
     return len(_INSTRUCTION.findall(text))
+
+
+def _jumps_back(text: str) -> int:
+    """Blocks read best in the order in which they run."""
+    passed: set[str] = set()
+    jumps = 0
+    for label, target in _LABEL_OR_JUMP.findall(text):
+        if label:
+            passed.add(label)
+        elif target:
+            jumps += target in passed
+        else:
+            passed.clear()
+    return jumps
 
 
 def _oddness(word: str) -> int:

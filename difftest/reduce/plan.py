@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 
@@ -21,6 +21,7 @@ def minimise(
     interesting: Callable[[Case], bool],
     *,
     extra_passes: Sequence[Pass] = (),
+    plain_settings: Sequence[Mapping[str, str]] = (),
     jobs: int = 1,
     deadline: float | None = None,
     on_progress: Callable[[Case], object] | None = None,
@@ -38,15 +39,28 @@ def minimise(
             search.run([*raw, target.remove_options])
             if not _restate_as_printed(search):
                 return search.best
-        _reduce_module(search, extra_passes)
+        _reduce_module(search, extra_passes, plain_settings)
     return search.best
 
 
-def _reduce_module(search: Search, extra_passes: Sequence[Pass]) -> None:
+def _reduce_module(
+    search: Search, extra_passes: Sequence[Pass], plain_settings: Sequence[Mapping[str, str]]
+) -> None:
+    _settle(search, plain_settings)
     for once in (*COARSE, *extra_passes, *TIDYING):
         search.run_once(once)
-    search.run([*COARSE, *extra_passes, *FINE, *TIDYING])
+    while True:
+        search.run([*COARSE, *extra_passes, *FINE, *TIDYING])
+        if not _settle(search, plain_settings):
+            break
     search.run_once(text.omit_alignments)
+
+
+def _settle(search: Search, plain_settings: Sequence[Mapping[str, str]]) -> bool:
+    """Move to the plainest settings that show the fault; whether those are new."""
+    case = search.current
+    any(search.restate(replace(case, settings=settings)) for settings in plain_settings)
+    return search.current != case
 
 
 def _restate_as_printed(search: Search) -> bool:

@@ -16,20 +16,25 @@ import threading
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
 
 from difftest.ir.case import Case
 from difftest.ir.errors import DifftestError
 from difftest.ir.spelling import to_bytes
 from difftest.oracle import Llvm, LlvmFault, LlvmRefusal
+from difftest.oracle.dialect import for_major
+from difftest.oracle.llvm import MODELLED_MAJOR
 from difftest.oracle.worker import kill_group
+from difftest.reduce.passes.optimiser import optimise_with
 from difftest.reduce.plan import minimise
 
 Spelling = Callable[[str | bytes], str | bytes]
 
 # A candidate may loop forever. It gets this many times as long as the input took, and at least `timeout`.
 _PATIENCE = 10
+_OLDEST_MAJOR = 15  # The first to read `ptr` by default.
 # As llvm-reduce sets them: a symbolised stack trace for every crash would take most of the time.
 _QUIET_CRASHES = {"LLVM_DISABLE_CRASH_REPORT": "1", "LLVM_DISABLE_SYMBOLIZATION": "1"}
 _WRITES_A_FIXED_FILE = re.compile(
@@ -135,10 +140,9 @@ def reduce_with_script(
     """
     lock = threading.Lock()
 
-    def verified(job: str, candidate: str | bytes) -> str | bytes:
+    def verified(job: str, *arguments: object) -> Any:
         with lock:
-            answer: str | bytes = llvm.call(job, candidate)
-        return answer
+            return llvm.call(job, *arguments)
 
     upgraded = llvm.normalize(data)
     _require_interesting(data, script, llvm.limits.seconds)
@@ -162,7 +166,16 @@ def reduce_with_script(
     def reduced(jobs: int) -> str | bytes:
         start = Case("", upgraded if spell else data)
         report = lambda best: on_progress(shown(best))  # noqa: E731
-        return shown(minimise(start, interesting, jobs=jobs, deadline=deadline, on_progress=report))
+        return shown(
+            minimise(
+                start,
+                interesting,
+                extra_passes=[optimise_with(partial(verified, "simplify:run"))],
+                jobs=jobs,
+                deadline=deadline,
+                on_progress=report,
+            )
+        )
 
     if jobs > 1 and not script.shares_files:
         result = reduced(jobs)
@@ -188,3 +201,9 @@ def _spellings(original: str | bytes, to_bitcode: Spelling) -> Iterator[Spelling
     if isinstance(original, bytes):
         yield to_bitcode
     yield lambda text: text
+    for major in range(MODELLED_MAJOR - 1, _OLDEST_MAJOR - 1, -1):
+        yield partial(_for_older_build, major)
+
+
+def _for_older_build(major: int, text: str | bytes) -> str:
+    return for_major(str(text), major)

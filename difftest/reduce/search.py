@@ -121,7 +121,7 @@ class Search:
 
     def _accept(self, case: Case) -> None:
         self.current, self._current_rank = case, rank(case)
-        if self._current_rank < self._best_rank:
+        if self._current_rank <= self._best_rank and case != self.best:
             self.best, self._best_rank = case, self._current_rank
             if self._on_progress:
                 self._on_progress(case)

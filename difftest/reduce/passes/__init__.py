@@ -47,6 +47,7 @@ FINE = (
     instructions.turn_values_into_arguments,
     instructions.remove_lone_instructions,
     signatures.return_values_directly,
+    signatures.isolate_instructions,
     branches.remove_unreachable_blocks,
     branches.return_early,
     branches.simplify_switches,

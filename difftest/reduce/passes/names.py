@@ -5,11 +5,14 @@ from __future__ import annotations
 from functools import partial
 from itertools import count
 
+from difftest.ir.dominators import reverse_post_order
 from difftest.ir.instructions import Instruction, Phi
 from difftest.ir.module import Function, GlobalValue, Module
 from difftest.reduce import surgery
 from difftest.reduce.editing import Edits, alternatives, deletions
 from difftest.reduce.naming import has_regular_locals, name_locals
+
+_COMMUTATIVE = ("add", "mul", "and", "or", "xor", "fadd", "fmul")
 
 
 @deletions
@@ -40,14 +43,21 @@ def reorder(module: Module) -> Edits:
     if not has_regular_locals(module):
         return
     for function in module.definitions:
+        yield partial(_sort_blocks, function)
         if not function.use_count and not function.attributes.parameters:
             for index in range(1, len(function.arguments)):
                 yield partial(_swap_arguments, function, index)
         for second in function.instructions():
+            if second.opcode in _COMMUTATIVE:
+                yield partial(second.set_operands, second.operands[::-1])
             first = second.previous
             independent = first is not None and first not in second.operands and not second.is_terminator
             if independent and isinstance(first, Phi) == isinstance(second, Phi):
                 yield partial(_move_up, second)
+
+
+def _sort_blocks(function: Function) -> None:
+    function.blocks = [*reverse_post_order(function), *surgery.unreachable_blocks(function)]
 
 
 def _swap_arguments(function: Function, index: int) -> None:

@@ -10,13 +10,14 @@ from difftest.ir import parse_module
 from difftest.ir.calls import CallBase
 from difftest.ir.case import Case
 from difftest.ir.errors import InputError
-from difftest.ir.instructions import Instruction, Phi, Return
+from difftest.ir.instructions import Alloca, Instruction, Phi, Return
 from difftest.ir.module import Module
 from difftest.ir.types import TOKEN, VOID, PointerType
 from difftest.ir.values import Value
 from difftest.reduce import surgery
 from difftest.reduce.editing import Edits, alternatives, deletions, module_pass
 from difftest.reduce.moves import NO_MOVES, Moves, Pass
+from difftest.reduce.passes.instructions import removable
 
 
 @deletions
@@ -103,3 +104,27 @@ def _return(value: Instruction) -> None:
     surgery.set_terminator(block, Return(value))
     while (last := block.terminator.previous) and last is not value and not isinstance(last, Phi):
         surgery.delete_instruction(last)
+
+
+@alternatives
+def isolate_instructions(module: Module) -> Edits:
+    """Leave a function one instruction, which takes arguments and gives the result."""
+    for instruction in removable(module):
+        if not isinstance(instruction, Phi | Alloca) and instruction.type is not TOKEN:
+            yield partial(_isolate, instruction)
+
+
+def _isolate(instruction: Instruction) -> None:
+    function = instruction.function
+    arguments: dict[Value, Value] = {}
+    for index, operand in enumerate(instruction.operands):
+        if isinstance(operand, Instruction):
+            if operand not in arguments:
+                arguments[operand] = surgery.add_argument(function, operand.type)
+            instruction.set_operand(index, arguments[operand])
+    surgery.set_result_type(function, instruction.type)
+    instruction.unlink()
+    surgery.delete_blocks(function, dict.fromkeys(function.blocks))
+    block = function.add_block("entry")
+    block.append(instruction)
+    block.append(Return(None if instruction.type is VOID else instruction))

@@ -1,4 +1,4 @@
-"""Drop the needless parts of the triple, the data layout, LLVM's options and the check's settings."""
+"""Drop the needless parts of the triple, the data layout and LLVM's options."""
 
 from __future__ import annotations
 
@@ -26,11 +26,9 @@ def _drop_layout_part(module: Module, part: str) -> None:
 def _option_moves(case: Case) -> Moves:
     def make(chosen: range) -> Case:
         options = [option for index, option in enumerate(case.llvm_options) if index not in chosen]
-        numbered = enumerate(case.settings.items(), len(case.llvm_options))
-        settings = dict(setting for index, setting in numbered if index not in chosen)
-        return replace(case, llvm_options=tuple(options), settings=settings)
+        return replace(case, llvm_options=tuple(options))
 
-    return Moves(len(case.llvm_options) + len(case.settings), make)
+    return Moves(len(case.llvm_options), make)
 
 
 remove_options = Pass("remove options", _option_moves)
