@@ -1,0 +1,179 @@
+"""The `spirv` target: the model's pointee types against LLVM's, and then the back end against itself.
+
+Agreeing with LLVM does not make LLVM right, so each module also goes through the whole back end and, if it
+is installed, `spirv-val`. Only that run can blame LLVM: it is the one that `llc` makes of the user's file.
+The types are compared in runs of their own, so that a fault in a later pass does not hide them.
+"""
+
+from __future__ import annotations
+
+import re
+from contextlib import suppress
+from dataclasses import replace
+
+from difftest.checks.files import to_module
+from difftest.checks.judge import attempt
+from difftest.checks.result import Blame, Result, Verdict, gravest
+from difftest.checks.spirv_types import Comparison, compare
+from difftest.checks.target import Target
+from difftest.ir import parse_module, print_module
+from difftest.ir.case import Case
+from difftest.ir.errors import InputError, Unsupported
+from difftest.ir.instructions import Instruction
+from difftest.ir.module import Argument, Function, Module
+from difftest.ir.types import VOID
+from difftest.models.spirv import allows_function_pointers, deduce, listing
+from difftest.oracle import Llvm, LlvmFault, LlvmRefusal, spirv_val
+from difftest.oracle.spirv import BackEnd, Declined, spirv_triple, triple_for, with_triple
+from difftest.oracle.spirv_answers import PassAnswers, Place, read_declared_pointees, read_pass_output
+
+ADDRESS_ORDERS = 24
+"""How many orders of LLVM's address-keyed tables the model tries before a difference counts."""
+
+_NUMBERED = re.compile(r'"[^"]*"|[%@]\d+\b')
+_SHOWN_DIFFERENCES = 12
+
+
+def check(case: Case, llvm: Llvm) -> Result:
+    normalized = llvm.normalize(case.data)
+    source = case.data if isinstance(case.data, str) else normalized
+    triple = triple_for(source)
+    text = with_triple(source, triple)
+    back_end = BackEnd(llvm, _level(case), case.llvm_options)
+    compiled = attempt(lambda: _compile(back_end, text, triple))
+    if compiled.verdict is Verdict.UNSUPPORTED:
+        return compiled
+    if not llvm.is_modelled:
+        declined = Result(Verdict.UNSUPPORTED, signature="the types of a version that is not modelled")
+        return (
+            compiled if compiled.findings else replace(declined, detail=compiled.detail, stats=compiled.stats)
+        )
+    typed = attempt(lambda: _compare_types(back_end, text, may_finish=compiled.verdict is not Verdict.CRASH))
+    result = gravest([typed, compiled])
+    details = [result.detail, *[part.detail for part in (typed, compiled) if not part.findings]]
+    return replace(result, detail="\n".join(filter(None, dict.fromkeys(details))))
+
+
+def _level(case: Case) -> int:
+    level = case.settings.get("opt-level", "0")
+    if level not in ("0", "1", "2", "3"):
+        raise InputError(f"the setting opt-level is '{level}', and must be 0, 1, 2 or 3")
+    return int(level)
+
+
+def _compile(back_end: BackEnd, text: str, triple: str) -> Result:
+    try:
+        binary = back_end.binary(text)
+    except Declined as declined:
+        return Result(
+            Verdict.AGREE, detail=f"The back end declines: {declined}", stats={"declined by the back end": 1}
+        )
+    if not (validator := spirv_val.find()):
+        detail = "The SPIR-V was not validated: spirv-val is not on PATH."
+        return Result(Verdict.AGREE, detail=detail, stats={"not validated (no spirv-val on PATH)": 1})
+    spirv_val.validate(back_end.llvm, validator, binary, triple)
+    return Result(Verdict.AGREE, stats={"passed spirv-val": 1})
+
+
+def _compare_types(back_end: BackEnd, text: str, may_finish: bool) -> Result:
+    try:
+        prepared, is_prepared = _prepare(back_end, text)
+        output = back_end.after_deduction(prepared)
+    except (LlvmFault, LlvmRefusal, Declined):
+        raise Unsupported("a module on which LLVM's deduction does not finish") from None
+    declared: dict[Place, str | None] = {}
+    if may_finish and is_prepared:
+        with suppress(LlvmFault, Declined):
+            declared = read_declared_pointees(back_end.assembly_from_deduction(prepared))
+    comparison, order = _closest_comparison(prepared, back_end, read_pass_output(output), declared)
+    stats = {"values compared": comparison.compared, "values not revealed": comparison.unrevealed}
+    if comparison.differences:
+        return replace(_mismatch(comparison), stats=stats, outputs={"input.ll": prepared, "llvm.ll": output})
+    if not comparison.compared:
+        detail = "LLVM reveals the type of no pointer here."
+        return Result(Verdict.UNSUPPORTED, signature="nothing to compare", detail=detail, stats=stats)
+    detail = f"{comparison.compared} pointee types agree; LLVM does not reveal {comparison.unrevealed}."
+    if order:
+        detail += " Some depend on where LLVM's values lie in memory."
+    return Result(Verdict.AGREE, detail=detail, stats=stats)
+
+
+def _prepare(back_end: BackEnd, text: str) -> tuple[str, bool]:
+    """The text for both sides, and whether the earlier passes have run on it.
+
+    They cannot if a signature holds an aggregate: what they make of that exists only in memory.
+    """
+    prepared = back_end.before_deduction(text)
+    is_prepared = "!spv.cloned_funcs" not in prepared and "!spv.mutated_callsites" not in prepared
+    if not is_prepared:
+        prepared = back_end.llvm.normalize(text)
+    return _name_everything(prepared), is_prepared
+
+
+def _name_everything(text: str) -> str:
+    """The pass renumbers values and structs, so turn each `%5` into a name, `%"5"`."""
+
+    def quoted(found: re.Match[str]) -> str:
+        return found[0] if found[0][0] == '"' else f'{found[0][0]}"{found[0][1:]}"'
+
+    if _NUMBERED.sub(quoted, text) == text:
+        return text
+    module = parse_module(text)
+    for function in module.definitions:
+        results = [instruction for instruction in function.instructions() if instruction.type is not VOID]
+        for number, value in enumerate([*function.arguments, *function.blocks, *results]):
+            value.name = value.name or f"unnamed.{number}"
+    return _NUMBERED.sub(quoted, print_module(module))
+
+
+def _closest_comparison(
+    text: str, back_end: BackEnd, answers: PassAnswers, declared: dict[Place, str | None]
+) -> tuple[Comparison, int]:
+    """LLVM's answer can depend on addresses, so it agrees if the model gives it in some order of them."""
+    function_pointers = allows_function_pointers(back_end.options)
+    comparisons = []
+    for order in range(ADDRESS_ORDERS):
+        module = parse_module(text)
+        deduction = deduce(module, function_pointers=function_pointers, address_order=order)
+        comparisons.append(compare(module, deduction, answers, declared))
+        if not comparisons[-1].differences:
+            return comparisons[-1], order
+        if not deduction.met_unordered:
+            break
+    return comparisons[0], 0
+
+
+def _mismatch(comparison: Comparison) -> Result:
+    aspect, value, *_ = comparison.differences[0]
+    kinds: dict[type, str] = {Argument: "parameter", Function: "result"}
+    kind = value.opcode if isinstance(value, Instruction) else kinds.get(type(value), "variable")
+    lines = [
+        f"{' '.join(each.place).strip()}: {each.aspect} {each.model} in the model, {each.llvm} in LLVM"
+        for each in comparison.differences[:_SHOWN_DIFFERENCES]
+    ]
+    return Result(Verdict.MISMATCH, Blame.UNKNOWN, f"{aspect} of {kind}", "\n".join(lines))
+
+
+def listed_types(module: Module, case: Case, as_json: bool) -> str:
+    """What `difftest types --target spirv` prints for the module that `case` holds."""
+    if isinstance(case.data, str):
+        module.triple = triple_for(case.data)
+    sections = listing.list_pointees(module, function_pointers=allows_function_pointers(case.llvm_options))
+    return listing.as_json(sections) if as_json else listing.as_text(sections)
+
+
+def _command(case: Case) -> list[str]:
+    text = case.data if isinstance(case.data, str) else ""
+    triple = [f"-mtriple={triple_for(text)}"] if text else []
+    return ["llc", f"-O{_level(case)}", *triple, *case.llvm_options, "%s", "-o", "-"]
+
+
+def _applies(case: Case) -> bool:
+    if isinstance(case.data, bytes):
+        with suppress(InputError, Unsupported):
+            return to_module(case.data).triple.startswith("spirv")
+        return False
+    return spirv_triple(case.data) is not None
+
+
+TARGET = Target("spirv", check, _command, _applies)

@@ -1,0 +1,150 @@
+"""Comparing the model's pointee types with LLVM's, value by value.
+
+Three things are compared: the note that the pass leaves on each pointer, the casts that it makes of each,
+and the types that variables, parameters and results are declared with in the finished SPIR-V.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from functools import cache
+from typing import NamedTuple
+
+from difftest.ir.instructions import Instruction
+from difftest.ir.module import Argument, Function, GlobalVariable, Module
+from difftest.ir.spelling import quote, spell
+from difftest.ir.types import (
+    DOUBLE,
+    FLOAT,
+    HALF,
+    I1,
+    I8,
+    I16,
+    I32,
+    I64,
+    VOID,
+    ArrayType,
+    FunctionType,
+    PointerType,
+    StructType,
+    TargetType,
+    Type,
+    VectorType,
+)
+from difftest.ir.values import Value
+from difftest.models.spirv import Deduction
+from difftest.models.spirv.typed import is_made_up, pointee_of, scalarised
+from difftest.oracle.spirv_answers import LONGEST_TYPE, RESULT, PassAnswers, Place
+
+_SPIRV_SCALARS = (VOID, I1, I8, I16, I32, I64, HALF, FLOAT, DOUBLE)
+
+
+class Difference(NamedTuple):
+    aspect: str
+    value: Value
+    place: Place
+    model: str
+    llvm: str
+
+
+@dataclass
+class Comparison:
+    compared: int = 0
+    unrevealed: int = 0
+    differences: list[Difference] = field(default_factory=list)
+
+    def add(self, aspect: str, value: Value, place: Place, model: Iterable[str], llvm: Iterable[str]) -> None:
+        ours, theirs = (" and ".join(sorted(types)) or "nothing" for types in (model, llvm))
+        if ours != theirs:
+            self.differences.append(Difference(aspect, value, place, ours, theirs))
+
+
+def compare(
+    module: Module, deduction: Deduction, answers: PassAnswers, declared: dict[Place, str | None]
+) -> Comparison:
+    comparison = Comparison()
+    for value, decision in deduction.pointees.items():
+        place, revealed = _place(value), False
+        if isinstance(value, Argument | Instruction) and value not in deduction.nameless:
+            notes = answers.notes.get(place, [])
+            if None not in notes:
+                ours = map(_as_llvm_prints, deduction.notes.get(value, []))
+                comparison.add("pointee", value, place, ours, filter(None, notes))
+                revealed = bool(notes)
+        declaration = (place[0], str(value.index)) if isinstance(value, Argument) else place
+        if (theirs := declared.get(declaration)) and (mine := _as_spirv_declares(decision.type)):
+            comparison.add("declared pointee", value, place, [mine], [theirs])
+            revealed = True
+        comparison.compared += revealed
+        comparison.unrevealed += not revealed
+    for function, value in _castable(module, deduction, answers):
+        place = _global_name(function), _place(value)[1]
+        casts = answers.casts.get(place, [])
+        if None not in casts:
+            ours = map(_as_llvm_prints, deduction.casts.get((function, value), []))
+            comparison.add("casts", value, place, set(ours), set(filter(None, casts)))
+    return comparison
+
+
+def _castable(module: Module, deduction: Deduction, answers: PassAnswers) -> Iterator[tuple[Function, Value]]:
+    """Each named value that either side casts, with the function that does it."""
+    functions = {_global_name(function): function for function in module.definitions}
+    values = {_place(value): value for value in deduction.pointees if value not in deduction.nameless}
+    ours = [(_global_name(function), _place(value)[1]) for function, value in deduction.casts]
+    for function, name in dict.fromkeys([*ours, *answers.casts]):
+        value = values.get((function, name)) or values.get(("", name))
+        if value and not isinstance(value, Function):
+            yield functions[function], value
+
+
+def _global_name(value: Value) -> str:
+    return f"@{spell(value.name)}"
+
+
+def _place(value: Value) -> Place:
+    if isinstance(value, Argument | Instruction):
+        return _global_name(value.function), f"%{spell(value.name)}"
+    if isinstance(value, Function):
+        return _global_name(value), RESULT
+    return "", _global_name(value) if isinstance(value, GlobalVariable) else ""
+
+
+def _as_llvm_prints(type: Type) -> str:
+    """`str(type)`, but for the structs that the deduction made, which have no name to go by."""
+    if "%-1" not in type.text:
+        return type.text
+    parts = list(map(_as_llvm_prints, type.subtypes))
+    match type:
+        case TargetType():
+            return f"target({', '.join([quote(type.name), *parts, *map(str, type.integers)])})"
+        case StructType():
+            return f"{'unnamed ' * is_made_up(type)}{{ {', '.join(parts)} }}"
+    return _composed(type, parts)
+
+
+def _as_spirv_declares(type: Type) -> str | None:
+    """None for a type that SPIR-V spells in a way of its own, such as an image or an `i24`."""
+
+    @cache
+    def spelt(type: Type) -> str | None:
+        type = scalarised(type)
+        if isinstance(type, PointerType):
+            return f"i8 addrspace({type.address_space})*"
+        if not type.subtypes:
+            return type.text if type in _SPIRV_SCALARS else None
+        parts = [part for subtype in type.subtypes if (part := spelt(subtype)) and len(part) <= LONGEST_TYPE]
+        if len(parts) < len(type.subtypes) or (isinstance(type, ArrayType) and type.count == 0):
+            return None
+        if isinstance(type, TargetType):
+            return f"{parts[0]} addrspace({type.integers[0]})*" if pointee_of(type) else None
+        return f"{{ {', '.join(parts)} }}" if isinstance(type, StructType) else _composed(type, parts)
+
+    return spelt(type)
+
+
+def _composed(type: Type, parts: list[str]) -> str:
+    if isinstance(type, FunctionType):
+        return f"{parts[0]} ({', '.join(parts[1:] + ['...'] * type.vararg)})"
+    assert isinstance(type, ArrayType | VectorType)
+    return f"[{type.count} x {parts[0]}]" if isinstance(type, ArrayType) else f"<{type.count} x {parts[0]}>"

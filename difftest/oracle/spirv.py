@@ -1,0 +1,114 @@
+"""LLVM's SPIR-V back end on a module: the embedded LLVM's, or another build's `llc`."""
+
+from __future__ import annotations
+
+import re
+import textwrap
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import TypeVar
+
+from difftest.ir.errors import Unsupported
+from difftest.ir.spelling import to_text
+from difftest.oracle import dialect
+from difftest.oracle.faults import LlvmCrash, LlvmRefusal
+from difftest.oracle.llvm import Llvm
+
+T = TypeVar("T")
+
+_PASS = "emit-intrinsics"
+_DECLARED_TRIPLE = re.compile(r'(?m)^[ \t]*target\s+triple\s*=\s*"([^"]*)".*\n?')
+_TRIPLE_IN_RUN_LINE = re.compile(r"(?m)^\s*;\s*RUN:.*?-mtriple[= ](spirv[\w.-]*)")
+_TRIPLE = re.compile(r"spirv(32|64)?(v?1\.[0-6])?(-|$)")
+_DECLINES = re.compile(
+    r"(?im)^(?:LLVM ERROR: .*?(?:requires? the following|requires .*extension|not support|n't support|unsupported"
+    r"|unable to meet SPIR-V requirements|is only (?:available|supported))|(?:\S+: )*error: ).*"
+)
+
+
+class Declined(Exception):
+    """The back end says that its target lacks what the module needs, which is no fault."""
+
+
+def spirv_triple(text: str) -> str | None:
+    """The module's own, if it is SPIR-V's; else the one that a lit test gives to `llc`."""
+    for pattern in (_DECLARED_TRIPLE, _TRIPLE_IN_RUN_LINE):
+        if (found := pattern.search(text)) and _TRIPLE.match(found[1]):
+            return found[1]
+    return None
+
+
+def triple_for(text: str) -> str:
+    """Any module can be tried as OpenCL. `spir` is what clang calls its 32-bit form."""
+    declared = _DECLARED_TRIPLE.search(text)
+    bits = 32 if declared and declared[1].partition("-")[0] == "spir" else 64
+    return spirv_triple(text) or f"spirv{bits}-unknown-unknown"
+
+
+def with_triple(text: str, triple: str) -> str:
+    return f'target triple = "{triple}"\n{_DECLARED_TRIPLE.sub("", text, count=1)}'
+
+
+@dataclass(frozen=True)
+class BackEnd:
+    """Each method takes valid IR with a SPIR-V triple, and raises `LlvmFault`, `LlvmRefusal` or `Declined`."""
+
+    llvm: Llvm
+    level: int = 0
+    options: Sequence[str] = ()
+
+    def binary(self, text: str) -> bytes:
+        if self.llvm.is_embedded:
+            return bytes(self._call("binary", text))
+        return self._llc(dialect.for_major(text, self.llvm.major), "-filetype=obj")
+
+    def before_deduction(self, text: str) -> str:
+        """The IR as the deduction receives it. Earlier passes sort blocks, and that changes the answers."""
+        return self._transformed(text, f"-stop-before={_PASS}")
+
+    def after_deduction(self, text: str) -> str:
+        """The IR after the deduction alone."""
+        return self._transformed(text, f"-start-before={_PASS}", f"-stop-after={_PASS}")
+
+    def assembly_from_deduction(self, text: str) -> str:
+        """SPIR-V assembly, from the deduction and all that follows it."""
+        limit = f"-start-before={_PASS}"
+        return (
+            str(self._call("assembly", text, [limit]))
+            if self.llvm.is_embedded
+            else to_text(self._llc(text, limit))
+        )
+
+    def _transformed(self, text: str, *limits: str) -> str:
+        if self.llvm.is_embedded:
+            return str(self._call("transformed", text, limits))
+        # llc writes MIR, a YAML stream whose first document is the IR, indented.
+        document = to_text(self._llc(text, *limits)).partition("\n...\n")[0]
+        return textwrap.dedent(document.partition("--- |\n")[2]) + "\n"
+
+    def _call(self, job: str, text: str, *arguments: object) -> str | bytes:
+        return _unless_declined(
+            lambda: self.llvm.call(f"spirv:{job}", text, self.level, *arguments, options=self.options)
+        )
+
+    def _llc(self, text: str, *arguments: str) -> bytes:
+        command = [f"-O{self.level}", *arguments, *self.options, "-o", "-"]
+        try:
+            return _unless_declined(lambda: self.llvm.tool("llc", command, text).stdout)
+        except LlvmRefusal as refusal:
+            if re.search(r"unable to get target|invalid target|No available targets", str(refusal)):
+                raise Unsupported("a build of LLVM without the SPIR-V back end") from None
+            if re.search(r"<stdin>:\d+:\d+: error", str(refusal)):
+                raise Unsupported(f"a module that LLVM {self.llvm.major} does not read") from None
+            raise Declined(str(refusal)) from None
+
+
+def _unless_declined(action: Callable[[], T]) -> T:
+    try:
+        return action()
+    except LlvmCrash as crash:
+        if crash.signature.startswith(("fatal error", "exit status")) and (
+            found := _DECLINES.search(crash.detail)
+        ):
+            raise Declined(found[0]) from None
+        raise

@@ -1,0 +1,97 @@
+"""The places where SPIR-V runs, and the features that a case may switch on in each."""
+
+from typing import NamedTuple
+
+from difftest.ir.types import I32, I64, IntType
+
+PRIVATE, GLOBAL, CONSTANT, LOCAL, GENERIC = 0, 1, 2, 3, 4
+SHADER_PRIVATE, STORAGE_BUFFER = 10, 11
+
+_VECTORS = "i64:64-v16:16-v24:32-v32:32-v48:64-v96:128-v192:256-v256:256-v512:512-v1024:1024-n8:16:32:64"
+
+# How often each is on. Those that usually stop the back end are rare, so that most cases reach spirv-val.
+_EVERYWHERE = {
+    "conflicting uses": 0.6,
+    "shuffled functions": 0.7,
+    "shuffled blocks": 0.1,
+    "optimised": 0.2,
+    "globals": 0.6,
+    "aggregate values": 0.15,
+    "byte offsets": 0.4,
+    "switches": 0.3,
+}
+_OPENCL = _EVERYWHERE | {
+    "pointers to pointers": 0.55,
+    "selects": 0.5,
+    "generic pointers": 0.5,
+    "comparisons": 0.3,
+    "integer casts": 0.2,
+    "bitcasts": 0.12,
+    "recursion": 0.3,
+    "external functions": 0.25,
+    "parameter attributes": 0.25,
+    "null pointers": 0.3,
+    "constant expressions": 0.15,
+    "nested globals": 0.2,
+    "self-referential globals": 0.05,
+    "atomics": 0.2,
+    "pointer atomics": 0.05,
+    "builtins": 0.35,
+    "memory intrinsics": 0.12,
+    "unsized arrays": 0.06,
+    "one-lane vectors": 0.03,
+    "aggregate merges": 0.03,
+    "aggregates in signatures": 0.04,
+    "pointer vectors": 0.03,
+    "function pointers": 0.08,
+}
+
+
+class Environment(NamedTuple):
+    name: str
+    triple: str
+    layout: str
+    size_type: IntType
+    features: dict[str, float]
+    variable_spaces: tuple[int, ...]
+
+    @property
+    def logical(self) -> bool:
+        return self.name == "Vulkan"
+
+
+ENVIRONMENTS = [
+    (
+        11,
+        Environment(
+            "OpenCL 64",
+            "spirv64-unknown-unknown",
+            f"e-{_VECTORS}-G1",
+            I64,
+            _OPENCL,
+            (GLOBAL, CONSTANT, LOCAL),
+        ),
+    ),
+    (
+        6,
+        Environment(
+            "OpenCL 32",
+            "spirv32-unknown-unknown",
+            f"e-p:32:32-{_VECTORS}-G1",
+            I32,
+            _OPENCL,
+            (GLOBAL, CONSTANT, LOCAL),
+        ),
+    ),
+    (
+        3,
+        Environment(
+            "Vulkan",
+            "spirv-unknown-vulkan1.3-compute",
+            f"e-{_VECTORS}-G10",
+            I32,
+            _EVERYWHERE,
+            (SHADER_PRIVATE, LOCAL),
+        ),
+    ),
+]
