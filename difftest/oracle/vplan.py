@@ -1,0 +1,120 @@
+"""LLVM's loop vectorizer on a module, with or without its log of plans."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from difftest.ir import Module, parse_module, print_module
+from difftest.ir.errors import DifftestError, Unsupported
+from difftest.ir.spelling import to_text
+from difftest.oracle.llvm import Llvm
+from difftest.oracle.vplan_labels import label
+from difftest.oracle.vplan_log import LoopLog, read_log
+
+PASSES = "-passes=loop-vectorize"
+VERIFY_PLANS = "-vplan-verify-each"
+# The vectorizer needs a target. This is not the host's, so that results are the same on every machine.
+FALLBACK_TRIPLE = "x86_64-unknown-linux-gnu"
+
+_LOG = "-debug-only=loop-vectorize,vplan"
+_TRIPLE = re.compile(r'(?m)^\s*target\s+triple\s*=\s*"([^"]+)"')
+_PROBE = """
+define void @probe(ptr %array) {
+entry:
+  %unused = add i8 1, 2
+  br label %loop
+loop:
+  %i = phi i64 [ 0, %entry ], [ %next, %loop ]
+  %element = getelementptr i32, ptr %array, i64 %i
+  store i32 0, ptr %element
+  %next = add i64 %i, 1
+  %done = icmp eq i64 %next, 1024
+  br i1 %done, label %exit, label %loop
+exit:
+  ret void
+}
+"""
+
+_disabling_options: dict[str, str] = {}
+_known_options: dict[Path | None, frozenset[str]] = {}
+
+
+@dataclass(frozen=True)
+class Observation:
+    module: Module
+    """The input, labelled."""
+    loops: list[LoopLog]
+    output: str
+
+
+def triple_options(data: str | bytes) -> list[str]:
+    """What `opt` needs to be told so that it picks the same target as the embedded LLVM."""
+    return [] if isinstance(data, bytes) or _TRIPLE.search(data) else [f"-mtriple={FALLBACK_TRIPLE}"]
+
+
+def prints_plans(llvm: Llvm) -> bool:
+    """Only a build with assertions does, and the model reads only one version's."""
+    return llvm.is_embedded or (llvm.is_modelled and _is_known(_LOG, llvm, llvm.directory))
+
+
+def prepare(llvm: Llvm, data: str | bytes) -> str:
+    """Verified text with a triple and a data layout. Raises `LlvmRefusal`."""
+    return str(llvm.call("vplan:prepare", data, FALLBACK_TRIPLE))
+
+
+def observe(llvm: Llvm, prepared: str, options: Sequence[str]) -> Observation:
+    module = parse_module(prepared)
+    label(module)
+    output, log = vectorize(llvm, print_module(module), [*options, _LOG])
+    return Observation(module, read_log(log), output)
+
+
+def vectorize(llvm: Llvm, data: str | bytes, options: Sequence[str]) -> tuple[str, str]:
+    """The verified output and LLVM's stderr. The embedded LLVM takes only what `prepare` gives."""
+    if llvm.is_embedded:
+        assert isinstance(data, str)
+        output, log = llvm.call("vplan:run", data, options=[_alone(llvm, data), VERIFY_PLANS, *options])
+        return output, log
+    for option in options:
+        if _is_known(option, llvm, None) and not _is_known(option, llvm, llvm.directory):
+            raise Unsupported(f"this LLVM has no option {option.partition('=')[0]}")
+    verify = [VERIFY_PLANS] if _is_known(VERIFY_PLANS, llvm, llvm.directory) else []
+    stdout, stderr = llvm.tool("opt", ["-S", PASSES, *triple_options(data), *verify, *options], data)
+    return to_text(stdout), stderr
+
+
+def _is_known(option: str, llvm: Llvm, directory: Path | None) -> bool:
+    """Whether a build has the option: the one in `llvm`'s directory, or for None the embedded one."""
+    if directory not in _known_options:
+        if directory is None:
+            names = llvm.call("core:option_names")
+        else:
+            names = re.findall(r"(?m)^ +--?([\w.-]+)", to_text(llvm.tool("opt", ["--help-hidden"]).stdout))
+        _known_options[directory] = frozenset(names)
+    return option.lstrip("-").partition("=")[0] in _known_options[directory]
+
+
+def _alone(llvm: Llvm, prepared: str) -> str:
+    """The option that leaves only the vectorizer of O2, for this module's target."""
+    found = _TRIPLE.search(prepared)
+    triple = found[1] if found else FALLBACK_TRIPLE
+    if triple not in _disabling_options:
+        probe = prepare(llvm, f'target triple = "{triple}"{_PROBE}')
+        passes = llvm.call("vplan:pipeline_passes", probe, options=["-opt-bisect-limit=0"])
+        option = "-opt-disable=" + ",".join(name for name in passes if name != "loop-vectorize")
+        if not _disabling_options:
+            _prove(llvm, option)
+        _disabling_options[triple] = option
+    return _disabling_options[triple]
+
+
+def _prove(llvm: Llvm, disabling_option: str) -> None:
+    """LLVM ignores an option that it does not know, so see that it vectorises, logs, and does no more."""
+    output, log = llvm.call("vplan:run", prepare(llvm, _PROBE), options=[disabling_option, _LOG])
+    if "%unused" not in output or not any(loop.plans and loop.executions for loop in read_log(log)):
+        raise DifftestError(
+            "this llvmlite cannot be made to run the loop vectorizer alone and print its plans"
+        )

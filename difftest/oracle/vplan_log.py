@@ -1,0 +1,49 @@
+"""Picks the plans out of what the loop vectorizer prints under `-debug-only=loop-vectorize,vplan`.
+
+The log also shows the code as it is emitted. That is dropped here, so that the model cannot come to see it.
+"""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass, field
+
+_EVENT = re.compile(
+    r"^LV: Checking a loop in '(?P<function>.*)' from "
+    r"|^Executing best plan with VF=(?:vscale x )?(?P<lanes>\d+)"
+    r"|^LV: vectorizing VPBB: (?P<block>.*) in BB: (?P<emitted>.*)"
+    # A region's closing brace is followed by its successors; the plan's own is not.
+    r"|^(?P<plan>VPlan '(?:Initial|Final) .*\n(?:.*\n)*?\}\n(?!Successor|No successors))",
+    re.MULTILINE,
+)
+
+
+@dataclass
+class Execution:
+    """LLVM's account of turning one final plan into code."""
+
+    lanes: int
+    blocks: list[tuple[str, str]] = field(default_factory=list)
+    """In order: a block of the plan, and the basic block that its code went into."""
+
+
+@dataclass
+class LoopLog:
+    function: str
+    plans: list[str] = field(default_factory=list)
+    executions: list[Execution] = field(default_factory=list)
+    """One for each final plan: none if the loop was left alone, two if its remainder was vectorised too."""
+
+
+def read_log(log: str) -> list[LoopLog]:
+    loops: list[LoopLog] = []
+    for event in _EVENT.finditer(log):
+        if event["function"] is not None:
+            loops.append(LoopLog(event["function"]))
+        elif event["plan"]:
+            loops[-1].plans.append(event["plan"])
+        elif event["lanes"]:
+            loops[-1].executions.append(Execution(int(event["lanes"])))
+        else:
+            loops[-1].executions[-1].blocks.append((event["block"], event["emitted"]))
+    return loops

@@ -1,0 +1,177 @@
+"""The loop under construction: its text so far, and the values that the next instruction may use.
+
+Types are plain strings, as LLVM spells them. The vectorizer deletes what nothing uses before it plans, so the
+builder remembers which values are still unused, and the loop ends by storing them or passing them out.
+"""
+
+from __future__ import annotations
+
+import struct
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from difftest.ir.choices import Choices
+from generators.vplan.machines import Machine
+
+_FLOAT_BITS = {"half": 16, "bfloat": 16, "float": 32, "double": 64, "x86_fp80": 80, "fp128": 128}
+_FLOAT_SUFFIXES = {"half": "f16", "bfloat": "bf16", "x86_fp80": "f80"}
+
+
+@dataclass(frozen=True)
+class Value:
+    type: str
+    name: str  # or, for a constant, its text
+
+    def __str__(self) -> str:
+        return f"{self.type} {self.name}"
+
+
+def is_integer(type: str) -> bool:
+    return type[0] == "i"
+
+
+def is_float(type: str) -> bool:
+    return type in _FLOAT_BITS
+
+
+def is_number(type: str) -> bool:
+    return is_integer(type) or is_float(type)
+
+
+def bits(type: str) -> int:
+    return int(type[1:]) if is_integer(type) else _FLOAT_BITS[type]
+
+
+def suffix(type: str) -> str:
+    """How the type is spelt in the name of an overloaded intrinsic."""
+    return type if is_integer(type) else _FLOAT_SUFFIXES.get(type, f"f{bits(type)}")
+
+
+def _float_text(type: str, number: float) -> str:
+    if type not in ("fp128", "x86_fp80"):
+        return repr(number)
+    # The two widest types can only be written in hexadecimal.
+    raw: int = struct.unpack(">Q", struct.pack(">d", number))[0]
+    fraction = raw & (2**52 - 1)
+    head = raw >> 63 << 15 | ((raw >> 52 & 0x7FF) + 16383 - 1023 if number else 0)
+    if type == "fp128":
+        return f"0xL{0:016X}{head << 48 | fraction >> 4:016X}"
+    return f"0xK{head:04X}{bool(number) << 63 | fraction << 11:016X}"
+
+
+class Loop:
+    """One loop and the function around it."""
+
+    def __init__(self, choices: Choices, machine: Machine) -> None:
+        self.choices = choices
+        self.machine = machine
+        self.integer_types = ["i32", "i8", "i16", "i64"]
+        self.float_types = ["float", "double"]
+        if choices.feature("odd integers", 0.2):
+            self.integer_types += [
+                choices.pick(("i24", "i9", "i1", "i4", "i33", "i48", "i128")) for _ in "ab"
+            ]
+        if choices.feature("odd floats", 0.2):
+            widest = "x86_fp80" if machine.name == "x86" else "fp128"
+            self.float_types.append(choices.pick(("half", "bfloat", "half", "bfloat", widest)))
+        self.may_alias = choices.feature("aliasing", 0.12)
+        # Front ends clean such code up, but later passes and other fuzzers hand it to the vectorizer.
+        self.untidy = choices.feature("unsimplified code", 0.3)
+        self.speculable = False  # every load must be safe to execute past an early exit
+        self.trip_count = 0  # 0 when it is not a constant
+        self.counter = Value(machine.index_type, "%i")
+        self.options: list[str] = []
+        self.parameters: list[str] = []
+        self.declarations: dict[str, None] = {}
+        self.phis: list[str] = []
+        self.lines: list[str] = []
+        self.block = "loop"
+        self.visible: list[Value] = []
+        self.unused: dict[Value, None] = {}
+        self.results: list[Value] = []  # to be used after the loop, and not inside it
+        self.truncated: dict[Value, str] = {}  # results of which only the low bits are wanted
+        self.at_latch: list[Callable[[], None]] = []
+        self._names = 0
+
+    def fresh(self, stem: str) -> str:
+        self._names += 1
+        return f"{stem}{self._names}"
+
+    def start_block(self, name: str) -> None:
+        self.lines.append(f"{name}:")
+        self.block = name
+
+    def do(self, instruction: str) -> None:
+        self.lines.append(f"  {instruction}")
+
+    def define(self, type: str, instruction: str, name: str | None = None) -> Value:
+        """Add an instruction whose result only the caller knows of."""
+        value = Value(type, name or self.fresh("%v"))
+        self.do(f"{value.name} = {instruction}")
+        return value
+
+    def offer(self, value: Value) -> Value:
+        """Let later instructions use the value."""
+        self.visible.append(value)
+        self.unused[value] = None
+        return value
+
+    def header_phi(self, start: Value, stem: str) -> tuple[Value, str]:
+        """A phi of the loop's header, and the name that its next value must be given."""
+        name = self.fresh(f"%{stem}")
+        self.phis.append(f"  {name} = phi {start.type} [ {start.name}, %preheader ], [ {name}.next, %latch ]")
+        return Value(start.type, name), f"{name}.next"
+
+    def call(self, type: str, callee: str, *arguments: Value, flags: str = "", attributes: str = "") -> str:
+        """Declare the function, and give the text of a call to it."""
+        parameters = ", ".join(argument.type for argument in arguments)
+        self.declarations[f"declare {type} @{callee}({parameters}) {attributes}".rstrip()] = None
+        return f"call {flags}{type} @{callee}({', '.join(map(str, arguments))})"
+
+    def parameter(self, type: str, attributes: str = "") -> Value:
+        name = self.fresh("%a")
+        self.parameters.append(f"{type} {attributes}{name}")
+        return Value(type, name)
+
+    def constant(self, type: str) -> Value:
+        if self.untidy and self.choices.chance(0.04):
+            return Value(type, self.choices.pick(("poison", "undef")))
+        if is_float(type):
+            return Value(type, _float_text(type, self.choices.pick((1.0, 0.0, -0.0, 2.5, -1.0, 64.0))))
+        if not is_integer(type):
+            return Value(type, "null")
+        width = bits(type)
+        number = self.choices.pick((1, 0, -1, 2, 3, 7, 15, 127, 255, 65535, 2 ** (width - 1)))
+        half = 2 ** (width - 1)
+        return Value(type, str((number + half) % 2**width - half))
+
+    def invariant(self, type: str) -> Value:
+        return self.parameter(type) if self.choices.chance(0.4) else self.constant(type)
+
+    def take(self, wanted: Callable[[str], bool]) -> Value | None:
+        """A visible value whose type is wanted, by preference one that nothing uses yet."""
+        candidates = [value for value in self.visible if wanted(value.type)]
+        unused = [value for value in candidates if value in self.unused]
+        if not candidates:
+            return None
+        value = self.choices.pick(candidates if not unused or self.choices.chance(0.25) else unused)
+        self.unused.pop(value, None)
+        return value
+
+    def number_type(self) -> str:
+        return self.choices.pick(self.float_types if self.choices.chance(0.3) else self.integer_types)
+
+    def convert(self, value: Value, type: str) -> Value:
+        """Cast a number to another type of number."""
+        if value.type == type:
+            return value
+        sign = self.choices.pick("us")
+        if is_float(value.type) != is_float(type):
+            opcode = f"{sign}itofp" if is_float(type) else f"fpto{sign}i"
+        elif bits(value.type) == bits(type):
+            opcode = "bitcast"
+        elif is_float(type):
+            opcode = "fpext" if bits(type) > bits(value.type) else "fptrunc"
+        else:
+            opcode = "trunc" if bits(type) < bits(value.type) else self.choices.pick(("zext", "sext"))
+        return self.define(type, f"{opcode} {value} to {type}")

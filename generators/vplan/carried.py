@@ -1,0 +1,198 @@
+"""Values that one iteration hands to the next: inductions, recurrences and reductions.
+
+The vectorizer gives up on a loop unless it recognises every phi of the header as one of these. An induction
+advances by a fixed step. A recurrence is a value of the previous iteration. A reduction folds a value from
+each iteration into an accumulator, which nothing else inside the loop may read.
+"""
+
+from __future__ import annotations
+
+from generators.vplan.builder import Loop, Value, bits, is_float, suffix
+from generators.vplan.expressions import condition, some_number
+from generators.vplan.memory import any_operand, operand
+
+
+def induction(loop: Loop) -> None:
+    type = loop.number_type()
+    step = loop.invariant(type)
+    if step.name in ("0", "undef", "poison"):
+        step = Value(type, "1.0" if is_float(type) else "1")
+    phi, following = loop.header_phi(loop.invariant(type), "ind")
+    opcode = loop.choices.pick(("fadd fast", "fsub fast") if is_float(type) else ("add", "add nsw", "sub"))
+    advanced = loop.define(type, f"{opcode} {phi}, {step.name}", following)
+    loop.offer(advanced if loop.choices.chance(0.3) else phi)
+
+
+def wrapping_induction(loop: Loop) -> None:
+    """A counter kept in a type wider than its own; LLVM checks at run time that it does not wrap."""
+    wide, narrow = loop.choices.pick((("i32", "i16"), ("i64", "i32"), ("i32", "i8")))
+    phi, following = loop.header_phi(Value(wide, "0"), "ind")
+    wrapped = loop.offer(loop.convert(loop.convert(phi, narrow), wide))
+    loop.define(wide, f"add {wrapped}, {loop.choices.between(1, 3)}", following)
+
+
+def recurrence(loop: Loop) -> None:
+    source = some_number(loop)
+    type = source.type
+    phi, following = loop.header_phi(loop.invariant(type), "last")
+    loop.define(
+        type, f"{'fadd' if is_float(type) else 'xor'} {source}, {loop.invariant(type).name}", following
+    )
+    if loop.choices.chance(0.25):
+        older = loop.fresh("%older")
+        start = loop.invariant(type).name
+        loop.phis.append(f"  {older} = phi {type} [ {start}, %preheader ], [ {phi.name}, %latch ]")
+        loop.offer(Value(type, older))
+    loop.offer(phi)
+
+
+def _accumulator(loop: Loop, type: str) -> tuple[Value, str]:
+    phi, following = loop.header_phi(loop.invariant(type), "acc")
+    loop.results.append(Value(type, following))
+    return phi, following
+
+
+def _fold_opcode(loop: Loop, type: str) -> str:
+    if is_float(type):
+        return loop.choices.pick(("fadd fast", "fadd reassoc", "fadd", "fmul fast", "fsub fast"))
+    return loop.choices.pick(("add", "add", "add nsw", "sub", "mul", "and", "or", "xor"))
+
+
+def _fold(loop: Loop) -> None:
+    type = loop.number_type()
+    total, following = _accumulator(loop, type)
+    opcode = _fold_opcode(loop, type)
+    for _ in range(loop.choices.pick((0, 0, 0, 1, 2))):
+        link = "sub" if opcode == "add" and loop.choices.chance(0.3) else opcode
+        total = loop.define(type, f"{link} {total}, {any_operand(loop, type).name}")
+    total = loop.define(type, f"{opcode} {total}, {operand(loop, type).name}", following)
+    if loop.choices.chance(0.1):
+        loop.do(f"store {total}, {loop.parameter('ptr', 'noalias ')}")
+
+
+def _selected_fold(loop: Loop) -> None:
+    type = loop.number_type()
+    phi, following = _accumulator(loop, type)
+    opcode = loop.choices.pick(("fadd fast", "fmul fast") if is_float(type) else ("add", "sub", "mul"))
+    total = loop.define(type, f"{opcode} {phi}, {operand(loop, type).name}")
+    loop.define(type, f"select {condition(loop)}, {total}, {phi}", following)
+
+
+def _guarded_fold(loop: Loop) -> None:
+    type = loop.number_type()
+    phi, following = _accumulator(loop, type)
+    term, test, before = operand(loop, type), condition(loop), loop.block
+    guarded, after = loop.fresh("fold"), loop.fresh("folded")
+    loop.do(f"br {test}, label %{guarded}, label %{after}")
+    loop.start_block(guarded)
+    total = loop.define(type, f"{_fold_opcode(loop, type)} {phi}, {term.name}")
+    loop.do(f"br label %{after}")
+    loop.start_block(after)
+    loop.define(type, f"phi {type} [ {total.name}, %{guarded} ], [ {phi.name}, %{before} ]", following)
+
+
+def _extreme(loop: Loop) -> None:
+    choices, type = loop.choices, loop.number_type()
+    phi, following = _accumulator(loop, type)
+    value = operand(loop, type)
+    if choices.chance(0.4):
+        compare, flags = ("fcmp fast o", "fast ") if is_float(type) else (f"icmp {choices.pick('su')}", "")
+        test = loop.define("i1", f"{compare}{choices.pick(('lt', 'gt'))} {phi}, {value.name}")
+        loop.define(type, f"select {flags}{test}, {phi}, {value}", following)
+        return
+    if is_float(type):
+        name = choices.pick(("minnum", "maxnum", "minimum", "maximum", "minimumnum", "maximumnum"))
+    else:
+        name = choices.pick(("smin", "smax", "umin", "umax"))
+    flags = "nnan nsz " if is_float(type) and choices.chance(0.6) else ""
+    loop.define(type, loop.call(type, f"llvm.{name}.{suffix(type)}", phi, value, flags=flags), following)
+
+
+def _multiply_add(loop: Loop) -> None:
+    type = loop.choices.pick(loop.float_types)
+    phi, following = _accumulator(loop, type)
+    factors, flags = (operand(loop, type), any_operand(loop, type)), loop.choices.pick(("fast ", ""))
+    loop.define(type, loop.call(type, f"llvm.fmuladd.{suffix(type)}", *factors, phi, flags=flags), following)
+
+
+def _widening_sum(loop: Loop) -> None:
+    """Sums and dot products of small integers, which Arm and RISC-V fold several lanes at a time."""
+    choices = loop.choices
+    small, wide = choices.pick((("i8", "i32"), ("i8", "i32"), ("i16", "i64"), ("i16", "i32"), ("i8", "i64")))
+    total, following = _accumulator(loop, wide)
+    for name in (None, following) if choices.chance(0.25) else (following,):
+        product = "i16" if small == "i8" and choices.chance(0.15) else wide
+        term = loop.convert(operand(loop, small), product)
+        if choices.chance(0.7):
+            other = (
+                loop.invariant(product)
+                if choices.chance(0.2)
+                else loop.convert(operand(loop, small), product)
+            )
+            term = loop.define(product, f"mul {term}, {other.name}")
+        opcode = choices.pick(("add", "add", "add", "sub"))
+        total = loop.define(wide, f"{opcode} {total}, {loop.convert(term, wide).name}", name)
+
+
+def _masked_sum(loop: Loop) -> None:
+    """A sum of which only the low bits are kept, so that LLVM may accumulate in a smaller type."""
+    small = loop.choices.pick(("i8", "i16", "i1"))
+    phi, following = loop.header_phi(loop.constant("i32"), "acc")
+    low = loop.define("i32", f"and {phi}, {2 ** bits(small) - 1}")
+    term = loop.convert(operand(loop, small), "i32")
+    total = loop.define("i32", f"{loop.choices.pick(('add', 'or', 'xor'))} {low}, {term.name}", following)
+    loop.results.append(total)
+    loop.truncated[total] = small
+
+
+def _any_of(loop: Loop) -> None:
+    type = loop.choices.pick(loop.integer_types)
+    phi, following = _accumulator(loop, type)
+    first, second = loop.choices.shuffled([phi, loop.invariant(type)])
+    loop.define(type, f"select {_private_test(loop)}, {first}, {second}", following)
+
+
+def _private_test(loop: Loop) -> Value:
+    """A comparison with no other user, which is what these reductions are recognised by."""
+    value = some_number(loop)
+    compare = "fcmp olt" if is_float(value.type) else f"icmp {loop.choices.pick(('slt', 'eq', 'ugt'))}"
+    return loop.define("i1", f"{compare} {value}, {any_operand(loop, value.type).name}")
+
+
+def _find_index(loop: Loop) -> None:
+    index = loop.counter
+    if loop.choices.chance(0.3):
+        index, lower = loop.header_phi(Value(index.type, "100"), "down")
+        loop.define(index.type, f"add nsw {index}, -1", lower)
+    elif loop.trip_count and bits(index.type) > 16 and loop.choices.chance(0.4):
+        index = loop.convert(index, "i16")
+    phi, following = _accumulator(loop, index.type)
+    loop.define(index.type, f"select {_private_test(loop)}, {index}, {phi}", following)
+
+
+def _index_of_extreme(loop: Loop) -> None:
+    type = loop.choices.pick(loop.integer_types)
+    name, predicate = loop.choices.pick((("smin", "sge"), ("smax", "sle"), ("umin", "uge"), ("umax", "ule")))
+    best, next_best = loop.header_phi(loop.invariant(type), "best")
+    place, next_place = _accumulator(loop, loop.counter.type)
+    value = operand(loop, type)
+    test = loop.define("i1", f"icmp {predicate} {best}, {value.name}")
+    loop.define(type, loop.call(type, f"llvm.{name}.{type}", best, value), next_best)
+    loop.define(place.type, f"select {test}, {loop.counter}, {place}", next_place)
+
+
+_REDUCTIONS = (
+    *(_fold,) * 4,
+    *(_widening_sum,) * 4,
+    *(_extreme,) * 3,
+    *(_any_of, _find_index) * 2,
+    _selected_fold,
+    _guarded_fold,
+    _multiply_add,
+    _masked_sum,
+    _index_of_extreme,
+)
+
+
+def reduction(loop: Loop) -> None:
+    loop.choices.pick(_REDUCTIONS)(loop)
