@@ -1,0 +1,33 @@
+"""Scalar replacement of aggregates, as LLVM 22 does it.
+
+Front ends keep every local variable in memory, in an `alloca`. SROA cuts each alloca into the pieces that the
+program really uses, and then turns the pieces into SSA values. Read the phases in this order:
+
+    driver            the loop over a function's allocas; `splitting` takes one of them through 1 to 6
+    1 aggregates      whole-struct loads and stores become scalar ones (with `unfolding`)
+    2 slices          which bytes each use touches; `forwarding` handles allocas that others may read
+    3 partitions      where to cut (with `presplit`)
+    4 partition_types a type for each piece (with `vectors` and `widening`)
+    5 rewriting       accesses move to the pieces (with `rewriting_calls` and `tree_merge`)
+    6 speculation     loads move through phis and selects
+    7 mem2reg         the pieces become SSA values (with `phi_placement` and `phi_cleanup`)
+"""
+
+from difftest.ir.module import Module
+from difftest.models.sroa.driver import run_on_module
+from difftest.models.sroa.journal import Journal
+from difftest.models.sroa.state import Run
+
+__all__ = ["explain_sroa", "run_sroa"]
+
+
+def run_sroa(module: Module, *, preserve_cfg: bool, natural_geps: bool = False) -> None:
+    """Transform every function in place, as `sroa<preserve-cfg>` or `sroa<modify-cfg>` would."""
+    run_on_module(Run(module, preserve_cfg, natural_geps))
+
+
+def explain_sroa(module: Module, *, preserve_cfg: bool, natural_geps: bool = False) -> str:
+    """`run_sroa`, returning an account of what became of each alloca as lines of IR comments."""
+    journal = Journal(module.layout)
+    run_on_module(Run(module, preserve_cfg, natural_geps, journal))
+    return journal.text()

@@ -1,0 +1,48 @@
+"""Facts that calls to `llvm.assume` state, and where they hold."""
+
+from difftest.ir.calls import Call
+from difftest.ir.constants import TRUE, Poison
+from difftest.ir.instructions import Instruction
+from difftest.ir.values import Value
+from difftest.models.sroa.analysis.effects import bundle_of, falls_through
+from difftest.models.sroa.analysis.intrinsics import intrinsic_of
+from difftest.models.sroa.analysis.order import Dominance
+
+_LOOKAHEAD = 15
+
+
+def holds_at(fact: Instruction, at: Instruction, dominance: Dominance) -> bool:
+    """Whether `fact` has been executed by the time of `at`, or is sure to be just after it."""
+    if fact.block is not at.block:
+        return fact.function is at.function and dominance.dominates(fact, at)
+    if dominance.order.precedes(fact, at):
+        return True
+    for _ in range(_LOOKAHEAD - 1):
+        if at.next is None or not falls_through(at):
+            return False
+        at = at.next
+        if at is fact:
+            return True
+    return False
+
+
+def assumed_bundles(value: Value, at: Instruction, dominance: Dominance) -> list[str]:
+    """The tags of operand bundles such as `"nonnull"(ptr %value)` that hold at `at`."""
+    tags = []
+    for user, index in value.uses:
+        if isinstance(user, Call) and user.bundle_sizes and intrinsic_of(user) == "assume":
+            bundle = bundle_of(user, index)
+            if bundle is not None and user.bundles[bundle][1][0] is value and holds_at(user, at, dominance):
+                tags.append(user.bundle_sizes[bundle][0])
+    return tags
+
+
+def drop_assumed_use(assume: Instruction, index: int) -> None:
+    """Forget what an assume says about one operand, so that it no longer keeps that value alive."""
+    assert isinstance(assume, Call)
+    bundle = bundle_of(assume, index)
+    if bundle is None:
+        assume.set_operand(index, TRUE)
+    else:
+        assume.set_operand(index, Poison(assume.operands[index].type))
+        assume.bundle_sizes[bundle] = ("ignore", assume.bundle_sizes[bundle][1])
