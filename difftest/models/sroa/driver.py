@@ -18,7 +18,7 @@ from difftest.models.sroa.state import Run, State
 def run_on_module(run: Run) -> None:
     for function in run.module.definitions:
         allocas = [instruction for instruction in function.entry if isinstance(instruction, Alloca)]
-        if allocas:
+        if allocas and "optnone" not in function.attributes.function:
             _run_on_function(run, function, allocas)
 
 
