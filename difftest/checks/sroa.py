@@ -12,7 +12,7 @@ from functools import cache
 
 from difftest.checks.judge import attempt
 from difftest.checks.result import Blame, Result, Verdict, gravest
-from difftest.checks.sroa_mismatch import canonical_text, mismatch
+from difftest.checks.sroa_mismatch import is_renaming, mismatch
 from difftest.checks.sroa_referee import Referee
 from difftest.checks.target import Target
 from difftest.ir import InputError, Module, parse_module, print_module
@@ -66,13 +66,12 @@ def _model_faults(case: Case, llvm: Llvm, preserve_cfg: bool) -> list[Result]:
     except (LlvmFault, LlvmRefusal, InputError):
         return []
     ours = _run_model(module, preserve_cfg)
-    ours = ours if isinstance(ours, Result) else _verified(ours, llvm)
+    ours = ours if isinstance(ours, Result) else _verified(print_module(ours), llvm)
     return ours.findings if isinstance(ours, Result) else []
 
 
-def _verified(module: Module, llvm: Llvm) -> Module | Result:
+def _verified(text: str, llvm: Llvm) -> Module | Result:
     """The model's output as LLVM reads it, with constants folded and equal metadata merged."""
-    text = print_module(module)
     try:
         return parse_module(llvm.normalize(text))
     except LlvmRefusal as refusal:
@@ -83,31 +82,37 @@ def _verified(module: Module, llvm: Llvm) -> Module | Result:
 
 
 def _compare(texts: Transformation, llvm: Llvm, preserve_cfg: bool, effort: Effort) -> Result:
-    module, theirs = parse_module(texts.before), parse_module(texts.after)
+    module = parse_module(texts.before)
     referee = Referee(module, effort, llvm.major)
-    modelled = cache(lambda: _run_model(module, preserve_cfg))
-
-    def reference() -> Module | None:
-        return ours if isinstance(ours := modelled(), Module) else None
-
-    ruling = referee.judge(theirs, Blame.LLVM, reference)
-    results = [ruling]
     outputs = {"llvm.ll": texts.after}
     if llvm.is_modelled:
-        ours = modelled()
-        if isinstance(ours, Module) and canonical_text(ours) != canonical_text(theirs):
-            outputs["model.ll"] = print_module(ours)
-            ours = _verified(ours, llvm)
-            if isinstance(ours, Module):
-                results += _arbitrate(referee, ruling, theirs, ours)
-        if isinstance(ours, Result):
-            results.append(ours)
+        results = _against_model(texts.after, _run_model(module, preserve_cfg), referee, llvm, outputs)
+    else:  # Differences in form are expected, so the model only helps to name a miscompile.
+        reference = cache(lambda: _module_or_none(_run_model(module, preserve_cfg)))
+        results = [referee.judge(parse_module(texts.after), Blame.LLVM, reference)]
     result = gravest(results)
     if not result.verdict.is_finding:
         return result
     mode = f"With -passes={pass_name(preserve_cfg, llvm.major)}:\n"
     first, *rest = (replace(each, detail=mode + each.detail, outputs=outputs) for each in result.findings)
     return replace(first, also=tuple(rest))
+
+
+def _module_or_none(outcome: Module | Result) -> Module | None:
+    return outcome if isinstance(outcome, Module) else None
+
+
+def _against_model(
+    output: str, ours: Module | Result, referee: Referee, llvm: Llvm, outputs: dict[str, str]
+) -> list[Result]:
+    if isinstance(ours, Module):
+        outputs["model.ll"] = print_module(ours)
+        if is_renaming(output, outputs["model.ll"]):  # Then this is LLVM's output, already parsed.
+            return [referee.judge(ours, Blame.LLVM)]
+        ours = _verified(outputs["model.ll"], llvm)
+    theirs = parse_module(output)
+    ruling = referee.judge(theirs, Blame.LLVM, lambda: _module_or_none(ours))
+    return [ruling, *([ours] if isinstance(ours, Result) else _arbitrate(referee, ruling, theirs, ours))]
 
 
 def _arbitrate(referee: Referee, ruling: Result, theirs: Module, ours: Module) -> list[Result]:

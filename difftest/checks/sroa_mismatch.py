@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable
 from itertools import zip_longest
 from typing import Any
@@ -13,6 +14,9 @@ from difftest.ir.constants import Constant
 from difftest.ir.instructions import Instruction
 from difftest.ir.printer import format_value
 
+_NAME = re.compile(r'(%[-\w$.]+|!\d+|"[^"]*")')
+_LABEL = re.compile(r'([-\w$.]+|"[^"]*"):')
+_TYPE_NAME = re.compile(r"(?m)^(%\S+) = type ")
 _ASPECTS: dict[str, Callable[[Any], object]] = {
     "type": lambda x: (
         x.type.text,
@@ -29,13 +33,51 @@ _ASPECTS: dict[str, Callable[[Any], object]] = {
 }
 
 
-def canonical_text(module: Module) -> str:
+def is_renaming(first: str, second: str) -> bool:
+    """Whether two printed modules differ only in local names and in the numbering of metadata.
+
+    It works on the text, which saves parsing LLVM's output in nearly every case. A no is not final.
+    """
+    (code, nodes), (other_code, other_nodes) = _split(first), _split(second)
+    fixed = set(_TYPE_NAME.findall(code))
+    renamed: dict[str, str] = {}
+    pending = [(code, other_code)]
+    for text, other in pending:
+        parts, other_parts = _NAME.split(text), _NAME.split(other)
+        if parts[::2] != other_parts[::2]:
+            return False
+        for name, twin in dict.fromkeys(zip(parts[1::2], other_parts[1::2], strict=True)):
+            if name[0] == "!" == twin[0] and name not in renamed:
+                pending.append((nodes.get(name, name), other_nodes.get(twin, twin)))
+            if renamed.setdefault(name, twin) != twin:
+                return False
+            if name != twin and (name[0] != twin[0] or name[0] == '"' or name in fixed or twin in fixed):
+                return False
+    return len(set(renamed.values())) == len(renamed)
+
+
+def _split(text: str) -> tuple[str, dict[str, str]]:
+    """The lines that say something, with labels spelt as they are used; and the metadata nodes by number."""
+    lines, nodes = [], {}
+    for line in text.split("\n"):
+        if line[:1] == " ":
+            lines.append(line)
+        elif label := _LABEL.match(line):
+            lines.append(f"%{label[1]}:")
+        elif line[:1] == "!" and line[1].isdigit():
+            name, _, nodes[name] = line.partition(" = ")
+        elif line and line[0] != ";" and not line.startswith("source_filename"):
+            lines.append(line)
+    return "\n".join(lines), nodes
+
+
+def _canonical_text(module: Module) -> str:
     module.source_filename = None
     return print_module(module, local_names=False)
 
 
 def mismatch(llvm: Module, model: Module) -> Result | None:
-    theirs, ours = canonical_text(llvm), canonical_text(model)
+    theirs, ours = _canonical_text(llvm), _canonical_text(model)
     if theirs == ours:
         return None
     return Result(Verdict.MISMATCH, Blame.UNKNOWN, _signature(llvm, model), short_diff(theirs, ours))

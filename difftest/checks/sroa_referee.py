@@ -31,7 +31,9 @@ class Referee:
             self._program.names[function]: Baseline(self._program, function, effort) for function in chosen
         }
 
-    def judge(self, output: Module, blame: Blame, reference: Callable[[], Module | None]) -> Result:
+    def judge(
+        self, output: Module, blame: Blame, reference: Callable[[], Module | None] = lambda: None
+    ) -> Result:
         """`agree` if there is no counterexample. `reference` is the other side's output, to help name one."""
         program = self._load(output)
         results, judged = [], False

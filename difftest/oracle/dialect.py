@@ -152,9 +152,12 @@ _RULES: Final[list[tuple[int, Callable[[str], str]]]] = [
     (16, _replace(r"(?m)^ *#dbg_assign\(.*\n|, !DIAssignID !\d+", "")),
     (16, _replace(rf"{_WORD}distinct !DIAssignID\(\)", "distinct !{}")),
     (19, _debug_intrinsics),
+    (19, _replace(r"(?:, )?DW_OP_LLVM_extract_bits_[sz]ext, \d+, \d+(?=\))", "")),
+    (19, _replace(r"DW_OP_LLVM_extract_bits_[sz]ext, \d+, \d+, ", "")),
     (18, _drop_flags("or|zext", "disjoint|nneg")),
     (18, _drop_attribute("dead_on_unwind|writable")),
     (18, _splats),
+    (17, _replace(r"(= load (?:atomic )?(?:volatile )?<\d+ x .*), !range !\d+", r"\1")),
     (17, _drop_attribute(r"nofpclass\([^)]*\)")),
     (16, _replace(rf"{_WORD}memory\(([^)]*)\)", _memory_keywords)),
     (22, _replace(r"(?m)^(attributes #\d+ = \{)\s*\}", r'\1 "none" }')),  # A group may not be empty.

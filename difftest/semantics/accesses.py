@@ -8,7 +8,7 @@ from difftest.ir.calls import CallBase
 from difftest.ir.instructions import Alloca, AtomicRMW, CmpXchg, Load, MemoryAccess, Store
 from difftest.semantics import constraints, integers
 from difftest.semantics.machine import Machine
-from difftest.semantics.memory import MAX_OBJECT_SIZE, NO_MARKS, Bytes, poisoned, uninitialised
+from difftest.semantics.memory import NO_MARKS, Bytes, poisoned, require_small
 from difftest.semantics.observations import Access
 from difftest.semantics.operations import evaluate, float_operation, lanewise
 from difftest.semantics.pointers import locate, locate_for_writing
@@ -38,16 +38,12 @@ def allocate(machine: Machine, instruction: Alloca) -> Pointer:
     count = machine.values[instruction.operands[0]]
     machine.require_defined(count, "the size of an alloca")
     size = count * machine.shapes[instruction.allocated_type].stride
-    if size > MAX_OBJECT_SIZE:
-        raise Undecided("a very large object")
+    if size >> machine.shapes[instruction.type].index_bits - 1:
+        raise UndefinedBehaviour("an alloca larger than half the address space")
     block = Block(f"%{instruction.name or 'alloca'}", size, instruction.align, True, is_private=True)
     block.outlives_call = False
     machine.locals.append(block)
-    plans = machine.program.plans
-    if instruction not in plans:
-        calls = (user for user in instruction.users if isinstance(user, CallBase))
-        plans[instruction] = any(call.callee_name.startswith("llvm.lifetime.start") for call in calls)
-    if plans[instruction]:
+    if instruction in machine.program.born_dead:
         machine.memory.dead.add(block)
     return Pointer(block, 0)
 
@@ -170,9 +166,7 @@ def fill(machine: Machine, call: CallBase, arguments: list[Datum]) -> None:
         block, offset = locate_for_writing(
             machine, arguments[0], size, _alignment(call, 0), "memory intrinsic"
         )
-        if size > MAX_OBJECT_SIZE:
-            raise Undecided("a very large object")
-        ones = int.from_bytes(b"\1" * size, "little")
+        ones = int.from_bytes(b"\1" * require_small(size), "little")
         bits, undef, poison = ((part & 0xFF) * ones for part in masks(arguments[1]))
         machine.memory.write(block, offset, size, (bits, undef, poison, NO_MARKS))
 
@@ -189,9 +183,9 @@ def mark_lifetime(machine: Machine, call: CallBase, arguments: list[Datum]) -> N
         memory.dead.add(block)
     elif block in memory.dead or not memory.poisons_padding:
         memory.dead.discard(block)
-        memory.written[block] = uninitialised(block.size)
+        memory.forget(block)
     else:  # Starting a live object again gave poison before LLVM 22.
-        memory.written[block] = poisoned(block.size)
+        memory.write(block, 0, block.size, poisoned(block.size))
 
 
 def masked_load(machine: Machine, call: CallBase, arguments: list[Datum]) -> Datum:

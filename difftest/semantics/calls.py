@@ -16,10 +16,10 @@ from difftest.ir.calls import CallBase
 from difftest.ir.constants import InlineAsm
 from difftest.ir.module import Function
 from difftest.ir.spelling import to_bytes
-from difftest.ir.types import METADATA, VOID, Type
+from difftest.ir.types import VOID, PointerType, Type
 from difftest.semantics import constraints, effects, intrinsics, library
 from difftest.semantics.effects import READ, WRITE
-from difftest.semantics.machine import Machine
+from difftest.semantics.machine import Machine, Program
 from difftest.semantics.observations import Event
 from difftest.semantics.pointers import locate
 from difftest.semantics.shapes import Shape
@@ -47,45 +47,62 @@ class Stopped(Exception):
 class Plan:
     """What the attributes of a call and of its callee say, worked out once."""
 
-    def __init__(self, call: CallBase, intraprocedural: bool) -> None:
+    def __init__(self, call: CallBase, program: Program) -> None:
         callee = call.called_function
         declared, own = callee.attributes if callee else _NO_ATTRIBUTES, call.attributes
+        self.name = program.names[callee] if callee else ""
         self.function = declared.function | own.function
         self.result = declared.result | own.result
         self.parameters = [declared.parameter(n) | own.parameter(n) for n in range(call.argument_count)]
-        self.effects = effects.effects_of(declared.function, own.function)
         self.perform: Callable[[Machine, CallBase, list[Datum]], Datum] | None = None
-        self.is_intrinsic = call.callee_name.startswith("llvm.")
-        if self.is_intrinsic:
+        if self.name.startswith("@llvm."):
             self.perform = intrinsics.find(call.callee_name)
-            if call.callee_name.startswith("llvm.mem"):  # They check their own alignment.
-                for attributes in self.parameters:
-                    attributes.pop("align", None)
-        elif callee and not intraprocedural:
+        elif callee and not program.intraprocedural:
             self.perform = library.find(callee, self.function)
-        self.checks = [
-            (index, check)
-            for index, attributes in enumerate(self.parameters)
-            if attributes and (check := constraints.from_attributes(attributes))
-        ]
+        self.effects = (
+            effects.UNLIMITED if self.perform else effects.effects_of(declared.function, own.function)
+        )
+        self.checks: list[tuple[int, constraints.Constraints]] = []
+        for index, attributes in enumerate(self.parameters):
+            if self.name.startswith("@llvm.mem"):
+                attributes.pop("align", None)  # They check their own alignment.
+            if check := constraints.from_attributes(attributes):
+                self.checks.append((index, check))
         self.result_check = constraints.from_attributes(self.result)
         returns = "willreturn" in self.function or "speculatable" in self.function
         self.is_removable = returns and not self.effects.writes and "noreturn" not in self.function
+        self.pointers = [n for n, value in enumerate(call.arguments) if isinstance(value.type, PointerType)]
+
+
+def _plan(program: Program, call: CallBase) -> Plan:
+    """Calls that add nothing to their callee's attributes share one."""
+    own, callee = call.attributes, call.called_function
+    if own.function or own.result or not callee or callee.function_type.vararg:
+        return Plan(call, program)
+    for attributes in own.parameters.values():
+        if attributes.keys() != {"align"} or not callee.name.startswith("llvm.mem"):
+            return Plan(call, program)
+    if callee not in program.plans:
+        program.plans[callee] = Plan(call, program)
+    plan: Plan = program.plans[callee]
+    return plan
 
 
 def call(machine: Machine, instruction: CallBase) -> Datum:
     values, plans = machine.values, machine.program.plans
     plan = plans.get(instruction)
     if plan is None:
-        plan = plans[instruction] = Plan(instruction, machine.program.intraprocedural)
+        plan = plans[instruction] = _plan(machine.program, instruction)
     operands = instruction.operands
-    arguments = [0 if value.type is METADATA else values[value] for value in operands[: len(plan.parameters)]]
+    arguments = [values[value] for value in operands[: instruction.argument_count]]
     for index, check in plan.checks:
         arguments[index] = check.apply(machine, machine.shapes[operands[index].type], arguments[index])
     if plan.perform:
         result = plan.perform(machine, instruction, arguments)
-    elif plan.is_intrinsic:
+    elif plan.name.startswith("@llvm."):
         result = _unknown_intrinsic(machine, instruction, plan, arguments)
+    elif plan.name and machine.program.intraprocedural:
+        result = _call_unknown(machine, instruction, plan, arguments, plan.name)
     else:
         result = _call_function(machine, instruction, plan, arguments)
     if plan.result_check:
@@ -95,12 +112,17 @@ def call(machine: Machine, instruction: CallBase) -> Datum:
 
 def enter(machine: Machine, function: Function, arguments: list[Datum]) -> Datum:
     """Run a definition, holding it to the promises on its parameters and its result."""
+    plans, key = machine.program.plans, (function, "promises")
+    if key not in plans:
+        listed = function.attributes.parameters.items()
+        plans[key] = [
+            (index, check) for index, each in listed if (check := constraints.from_attributes(each))
+        ]
     arguments = list(arguments)
-    for index, attributes in function.attributes.parameters.items():
-        if check := constraints.from_attributes(attributes):
-            arguments[index] = check.apply(
-                machine, machine.shapes[function.arguments[index].type], arguments[index]
-            )
+    for index, check in plans[key]:
+        if check.tests or arguments[index].__class__ is not int:
+            shape = machine.shapes[function.arguments[index].type]
+            arguments[index] = check.apply(machine, shape, arguments[index])
     result = machine.call(function, arguments)
     if check := constraints.from_attributes(function.attributes.result):
         return check.apply(machine, machine.shapes[function.function_type.result], result)
@@ -120,10 +142,7 @@ def _call_function(machine: Machine, instruction: CallBase, plan: Plan, argument
     function = machine.program.globals.get(name)
     if machine.program.intraprocedural or not isinstance(function, Function) or not function.blocks:
         return _call_unknown(machine, instruction, plan, arguments, name)
-    if (
-        function.function_type is not instruction.function_type
-        or function.convention != instruction.convention
-    ):
+    if (function.function_type, function.convention) != (instruction.function_type, instruction.convention):
         raise UndefinedBehaviour("a call does not match its callee")
     for index, attributes in enumerate(plan.parameters):
         if isinstance(type := attributes.get("byval"), Type):
@@ -149,23 +168,21 @@ def _call_unknown(
         (shapes[value.type], part) for value, part in zip(instruction.operands, arguments, strict=False)
     ]
     event = Event(f"call to {name}", instruction, values, reads_all=bool(plan.effects.other & READ))
-    for index, (shape, pointer) in enumerate(values):
-        if shape.is_pointer:
-            _hand_over(machine, plan, event, index, pointer)
+    for index in plan.pointers:
+        _hand_over(machine, plan, event, index, arguments[index])
     if memory.captured and plan.effects.other & WRITE:
         event.writes += memory.captured.values()
-    key = f"call {machine.observer.count}"
-    if machine.is_source and event.writes:
+    if event.writes:
         event.writes = [pointer for pointer in event.writes if _is_free_to_write(machine, pointer)]
     for index, pointer in enumerate(machine.observer.observe(event)):
-        _scribble(machine, pointer, f"{key} {index}")
+        _scribble(machine, pointer, f"call {machine.observer.count} {index}")
     if "noreturn" in plan.function:
         raise Stopped
     if instruction.type is VOID:
         return None
     if not plan.effects.writes and not machine.program.intraprocedural:
         return _computed_result(machine, instruction, plan, arguments, name)
-    return _result(machine, shapes[instruction.type], plan, arguments, key)
+    return _result(machine, shapes[instruction.type], plan, arguments, f"call {machine.observer.count}")
 
 
 def _hand_over(machine: Machine, plan: Plan, event: Event, index: int, pointer: Datum) -> None:

@@ -10,9 +10,9 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
-from typing import Final, NamedTuple
+from typing import Any, Final, NamedTuple
 
 from difftest.ir.constants import ConstantInt
 from difftest.ir.instructions import FLAGS, Instruction, Load, Phi, Store
@@ -53,7 +53,7 @@ def diagnose(comparison: Comparison, reference: Reference = lambda: None) -> lis
         with suppress(Undecided):
             experiment, rest = Experiment(trial), difference
             if difference.symptom is Symptom.POISON and trial.run.machine.memory.has_held_poison:
-                experiment = Experiment(trial, _lenient(trial.function, _WIDENING))
+                experiment = Experiment(trial, Lenient(_WIDENING))
                 remaining = experiment.run()
                 if not _is_same(remaining, difference):
                     cause = _how_poison_spreads(trial, difference)
@@ -68,10 +68,38 @@ def diagnose(comparison: Comparison, reference: Reference = lambda: None) -> lis
     return sorted(found.values(), key=lambda each: each.cause in (WIDENED_POISON, COPIED_POISON, CAST_POISON))
 
 
+@dataclass(frozen=True)
+class Lenient:
+    """The instructions and constant expressions that have these opcodes.
+
+    An `and` or an `or` counts only in the pattern that inserts bytes into an integer.
+    """
+
+    opcodes: tuple[str, ...] = ()
+
+    def __contains__(self, value: Any) -> bool:
+        if value.opcode not in self.opcodes:
+            return False
+        if value.opcode == "and":
+            return _clears_whole_bytes(value)
+        return value.opcode != "or" or _clears_whole_bytes(value.operands[0])
+
+
+def _clears_whole_bytes(value: Value) -> bool:
+    if not isinstance(value, Instruction) or value.opcode != "and":
+        return False
+    mask = value.operands[1]
+    if not isinstance(mask, ConstantInt) or not mask.value:
+        return False
+    cleared = ~mask.value & (1 << mask.type.bits) - 1
+    lowest = cleared & -cleared
+    return bool(cleared) and (lowest.bit_length() - 1) % 8 == 0 and not cleared & cleared + lowest
+
+
 @dataclass
 class Experiment:
     trial: Trial
-    lenient: frozenset[Value] = frozenset()
+    lenient: Lenient = field(default_factory=Lenient)
 
     def run(
         self, watch: Callable[[Instruction, Datum], Datum] | None = None, *, keep_high_bits: bool = False
@@ -101,32 +129,9 @@ def _is_same(first: Difference | None, second: Difference) -> bool:
     )
 
 
-def _lenient(function: Function, opcodes: tuple[str, ...]) -> frozenset[Value]:
-    """An `and` or an `or` counts only in the pattern that inserts bytes into an integer."""
-    chosen: list[Value] = []
-    for instruction in function.instructions():
-        if instruction.opcode == "or" and "or" in opcodes:
-            if _clears_whole_bytes(instruction.operands[0]):
-                chosen += instruction, instruction.operands[0]
-        elif instruction.opcode in opcodes and instruction.opcode != "and":
-            chosen.append(instruction)
-    return frozenset(chosen)
-
-
-def _clears_whole_bytes(value: Value) -> bool:
-    if not isinstance(value, Instruction) or value.opcode != "and":
-        return False
-    mask = value.operands[1]
-    if not isinstance(mask, ConstantInt) or not mask.value:
-        return False
-    cleared = ~mask.value & (1 << mask.type.bits) - 1
-    lowest = cleared & -cleared
-    return bool(cleared) and (lowest.bit_length() - 1) % 8 == 0 and not cleared & cleared + lowest
-
-
 def _how_poison_spreads(trial: Trial, difference: Difference) -> str:
     for cause, opcodes in _SPREADING:
-        if not _is_same(Experiment(trial, _lenient(trial.function, opcodes)).run(), difference):
+        if not _is_same(Experiment(trial, Lenient(opcodes)).run(), difference):
             return cause
     return WIDENED_POISON
 
@@ -188,17 +193,17 @@ def _could_make_poison(experiment: Experiment, instruction: Instruction) -> bool
 
 
 def _first_novelty(experiment: Experiment, difference: Difference, reference: Reference) -> str | None:
-    """Of the instructions that feed the wrong value, the first to give a result that the reference never does."""
+    """Of the instructions that feed the wrong value, the first with a result that the reference lacks."""
     other = reference()
     if other is None:
         return None
     trial = experiment.trial
-    control = Experiment(Trial(trial.baseline, trial.run, *other), _lenient(other[1], _WIDENING))
+    control = Experiment(Trial(trial.baseline, trial.run, *other), Lenient(_WIDENING))
     if control.run() is not None:
         return None
     seen = {_essence(*entry) for entry in control.results()}
     feeding = set(_feeding(trial.function, difference))
-    log = Experiment(trial, _lenient(trial.function, _WIDENING)).results()
+    log = Experiment(trial, Lenient(_WIDENING)).results()
     novel = (entry[0] for entry in log if entry[0] in feeding and _essence(*entry) not in seen)
     return next((each.opcode for each in novel if not isinstance(each, Phi)), None)
 

@@ -19,14 +19,28 @@ from difftest.ir.instructions import Instruction
 from difftest.ir.module import Function, GlobalVariable
 from difftest.semantics import constraints, effects, intrinsics, library
 from difftest.semantics.calls import Plan
+from difftest.semantics.machine import Program
 from difftest.semantics.observations import Difference, Symptom
 from difftest.semantics.refinement import Trial
 
 _HARMLESS: Final = constraints.NAMES | frozenset(
-    ["alwaysinline", "builtin", "byval", "cold", "convergent", "hot", "immarg", "inlinehint", "inreg", "minsize", "mustprogress", "nobuiltin", "nocallback", "nocf_check", "noduplicate", "nofree", "noimplicitfloat", "noinline", "nomerge", "nonlazybind", "noprofile", "norecurse", "noredzone", "noreturn", "nosync", "nounwind", "optnone", "optsize", "signext", "speculatable", "ssp", "sspreq", "sspstrong", "uwtable", "vscale_range", "willreturn", "zeroext", "dbg", "prof", "llvm.loop", "unpredictable", "nontemporal", "annotation", "srcloc", "DIAssignID", "nosanitize"]
+    (
+        *("alwaysinline", "builtin", "byval", "cold", "convergent", "hot"),
+        *("immarg", "inlinehint", "inreg", "minsize", "mustprogress", "nobuiltin"),
+        *("nocallback", "nocf_check", "noduplicate", "nofree", "noimplicitfloat", "noinline"),
+        *("nomerge", "nonlazybind", "noprofile", "norecurse", "noredzone", "noreturn"),
+        *("nosync", "nounwind", "optnone", "optsize", "signext", "speculatable"),
+        *("ssp", "sspreq", "sspstrong", "uwtable", "vscale_range", "willreturn"),
+        *("zeroext", "dbg", "prof", "llvm.loop", "unpredictable", "nontemporal"),
+        *("annotation", "srcloc", "DIAssignID", "nosanitize"),
+    )
 )
 _MEMORY_PROMISES: Final = frozenset(
-    ["memory", "readnone", "readonly", "writeonly", "captures", "nocapture", "noalias", "sret", "writable", "initializes", "dead_on_unwind", "dead_on_return", "tbaa", "tbaa.struct", "alias.scope", "invariant.load", "invariant.group", "llvm.access.group"]
+    (
+        *("memory", "readnone", "readonly", "writeonly", "captures", "nocapture"),
+        *("noalias", "sret", "writable", "initializes", "dead_on_unwind", "dead_on_return"),
+        *("tbaa", "tbaa.struct", "alias.scope", "invariant.load", "invariant.group", "llvm.access.group"),
+    )
 )
 """These cannot be broken by a run that keeps to its own locals."""
 _KEPT_BY_UNKNOWN_CALLEES: Final = frozenset(
@@ -53,7 +67,7 @@ def _doubts(trial: Trial, difference: Difference) -> Iterator[str]:
             yield from (f"!{kind} metadata" for kind in instruction.metadata if kind not in harmless)
             yield from (f"the flag {flag}" for flag in sorted(instruction.flags & _LOOSE_MATH))
             if isinstance(instruction, CallBase):
-                yield from _promises_of_call(instruction, harmless, difference)
+                yield from _promises_of_call(trial.baseline.program, instruction, harmless, difference)
     for function in (*_with_callees(source), *_with_callees(trial.function)):
         for instruction in function.instructions():
             yield from _unmodelled(instruction)
@@ -88,7 +102,9 @@ def _unknown_attributes(attributes: AttributeList, known: frozenset[str]) -> Ite
             yield f"the attribute {name}"
 
 
-def _promises_of_call(call: CallBase, harmless: frozenset[str], difference: Difference) -> Iterator[str]:
+def _promises_of_call(
+    program: Program, call: CallBase, harmless: frozenset[str], difference: Difference
+) -> Iterator[str]:
     callee = call.called_function
     if call.bundle_sizes:
         yield "an operand bundle"
@@ -102,9 +118,9 @@ def _promises_of_call(call: CallBase, harmless: frozenset[str], difference: Diff
         yield from _unknown_attributes(callee.attributes, known)
     if callee and callee.linkage in ("weak", "linkonce"):
         yield "a callee that the linker may replace"
-    plan = Plan(call, intraprocedural=False)
+    plan = Plan(call, program)
     is_at_call = difference.symptom is Symptom.CALLS or isinstance(difference.instruction, CallBase)
-    is_limited = plan.effects != effects.effects_of() and "noreturn" not in plan.function
+    is_limited = plan.effects != effects.UNLIMITED and "noreturn" not in plan.function
     if is_unknown and is_at_call and is_limited and not plan.perform:
         yield "calls with limited effects, which may be merged or reordered"
 
@@ -125,5 +141,7 @@ def _unmodelled(instruction: Instruction) -> Iterator[str]:
             yield f"the intrinsic llvm.{family}"
     elif callee and not callee.blocks:
         is_library = library.is_library_name(name) or "allockind" in callee.attributes.function
-        if is_library and not Plan(instruction, intraprocedural=False).perform:
+        if is_library and not library.find(
+            callee, callee.attributes.function | instruction.attributes.function
+        ):
             yield f"the library function {name}"

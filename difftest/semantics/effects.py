@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import cache
 from typing import Final, NamedTuple
 
 from difftest.ir.attributes import Attributes
@@ -34,17 +35,24 @@ def keyword_limit(attributes: Attributes) -> int:
     return limit
 
 
+UNLIMITED: Final = Effects(ANY, ANY, ANY)
+
+
 def effects_of(*attribute_sets: Attributes) -> Effects:
     """What all of them allow: those of a call and of its callee both bind."""
-    allowed = dict.fromkeys(("argmem", "inaccessiblemem", "other"), ANY)
-    for attributes in attribute_sets:
-        listed = {"": ANY}
-        if "memory" in attributes:
-            parts = (part.rpartition(":") for part in str(attributes["memory"]).split(","))
-            listed = {"": 0} | {where.strip(): _ACCESSES[access.strip()] for where, _, access in parts}
-        for where in allowed:
-            allowed[where] &= listed.get(where, listed[""]) & keyword_limit(attributes)
-    return Effects(*allowed.values())
+    allowed = UNLIMITED
+    for attributes in filter(None, attribute_sets):
+        listed, limit = _parse(str(attributes.get("memory", "readwrite"))), keyword_limit(attributes)
+        allowed = Effects(*(old & new & limit for old, new in zip(allowed, listed, strict=True)))
+    return allowed
+
+
+@cache
+def _parse(text: str) -> Effects:
+    """Such as "read, argmem: readwrite"."""
+    parts = (part.rpartition(":") for part in text.split(","))
+    listed = {where.strip(): _ACCESSES[access.strip()] for where, _, access in parts}
+    return Effects(*(listed.get(where, listed.get("", 0)) for where in ("argmem", "inaccessiblemem", "")))
 
 
 def may_capture(attributes: Attributes) -> bool:

@@ -22,12 +22,14 @@ from difftest.semantics.values import POISON, Datum, Fuzzy, Settled, Undecided
 _NAMES: Final = re.compile(
     r"""
     (?:__|_Z[nd]|\?\?|objc_|_IO_|vec_).*
-  | (?:str|stp|wcs|w?mem)[a-z_]+\d* | b(?:cmp|copy|zero) | (?:ffs|fls)l{0,2} | ato(?:[if]|ll?) | [hn]to[hn][ls]
+  | (?:str|stp|wcs|w?mem)[a-z_]+\d* | b(?:cmp|copy|zero)
+  | (?:ffs|fls)l{0,2} | ato(?:[if]|ll?) | [hn]to[hn][ls]
   | (?:[mcv]|re|aligned_|pv)alloc\w* | posix_memalign | free | _?[eE]xit | abort | atexit | qsort | getenv
   | (?:l{0,2}|c)abs[fl]? | is(?:digit|ascii) | toascii | [a-z_]*(?:printf|scanf) | perror
   | f?(?:put|get)(?:[cs]|char)(?:_unlocked)? | f(?:d?open|close|read|write|flush|seek|tell|eof|error)\w*
   | open | p?read | p?write | l?stat | system | fork | exec[lv]\w*
-  | (?: a?(?:sin|cos|tan)(?:h|pi)? | sincos | atan2 | exp(?:2|10|m1)? | i?log(?:2|10|1p|b)? | pow | sqrt | cbrt
+  | (?: a?(?:sin|cos|tan)(?:h|pi)? | sincos | atan2 | exp(?:2|10|m1)?
+      | i?log(?:2|10|1p|b)? | pow | sqrt | cbrt
       | hypot | erfc? | [lt]gamma | ceil | floor | trunc | l{0,2}(?:round|rint) | roundeven | nearbyint
       | f(?:abs|mod|dim|ma|max|min|m(?:ax|in)imum_num) | remainder | remquo | copysign | ldexp | frexp | modf
       | scalbl?n | nan | next(?:after|toward)
@@ -48,7 +50,7 @@ def find(callee: Function, attributes: Attributes) -> Intrinsic | None:
         return None
     perform, parameters = _FUNCTIONS[name]
     fits = isinstance(type.result, IntType) and type.result.bits >= 16
-    return perform if fits and tuple(map(lambda t: t.__class__, type.parameters)) == parameters else None
+    return perform if fits and tuple(each.__class__ for each in type.parameters) == parameters else None
 
 
 def _byte(machine: Machine, pointer: Datum, index: int, size: int) -> Datum:

@@ -18,6 +18,7 @@ from difftest.ir.constants import (
     Undef,
 )
 from difftest.ir.instructions import Instruction, Phi
+from difftest.ir.metadata import MetadataAsValue
 from difftest.ir.module import BasicBlock, Function, GlobalAlias, GlobalValue, GlobalVariable, Module
 from difftest.ir.values import Value
 from difftest.semantics.memory import NO_MARKS, Bytes, Memory, uninitialised
@@ -56,6 +57,11 @@ class Program:
             name = f"@{value.name or unnamed}"
             unnamed += not value.name
             self.globals[name], self.names[value] = value, name
+        starts = (
+            function for function in module.functions if function.name.startswith("llvm.lifetime.start")
+        )
+        self.born_dead = {value for start in starts for call in start.users for value in call.operands}
+        """Among others, the allocas whose lifetime begins only at a marker."""
         self.numbers: dict[Value, int] = {}
         """The constants met so far that are the same in every run."""
         self.plans: dict[object, Any] = {}
@@ -174,14 +180,14 @@ class Machine:
                 values[phi] = self.watch(phi, values[phi])
         return phis[-1].next
 
-    def constant(self, value: Value) -> Datum:
+    def constant(self, value: Any) -> Datum:
+        kind = value.__class__
+        if kind is ConstantInt or kind is ConstantFloat:
+            number = self.program.numbers[value] = value.value if kind is ConstantInt else value.bits
+            return number
+        if kind is GlobalVariable or kind is Function:
+            return Pointer(self._global(value), 0)
         match value:
-            case ConstantInt():
-                self.program.numbers[value] = value.value
-                return value.value
-            case ConstantFloat():
-                self.program.numbers[value] = value.bits
-                return value.bits
             case Undef():
                 shape = self.shapes[value.type]
                 return shape.poison() if isinstance(value, Poison) else shape.undef()
@@ -201,6 +207,8 @@ class Machine:
                 return Pointer(self._global(value), 0)
             case BlockAddress():
                 return self.label(*value.operands)
+            case MetadataAsValue():
+                return 0
             case Instruction():
                 raise Undecided("a value is used before it is defined")
         raise Undecided(f"a constant of kind {getattr(value, 'opcode', type(value).__name__)}")
@@ -213,6 +221,13 @@ class Machine:
         return Pointer(self.world.add(Block(f"blockaddress({function.name}, {name})", 0, 1)), 0)
 
     def _global(self, value: GlobalValue) -> Block:
+        block = self._describe_global(value)
+        known = self.world.add(block)
+        if known.size != block.size or known.align < block.align:
+            raise Undecided("a global changed its size or alignment")
+        return known
+
+    def _describe_global(self, value: GlobalValue) -> Block:
         block = Block(self.program.names[value], 0, value.align or 16, is_constant=True)
         if isinstance(value, GlobalVariable):
             type = value.value_type
@@ -223,10 +238,7 @@ class Machine:
             is_internal = value.linkage in ("internal", "private")
             block.is_private = is_internal and not self.program.intraprocedural
             block.is_mergeable = value.is_constant and bool(value.unnamed_addr or value.linkage == "private")
-        known = self.world.add(block)
-        if known.size != block.size or known.align < block.align:
-            raise Undecided("a global changed its size or alignment")
-        return known
+        return block
 
     def _initialiser(self, block: Block) -> Bytes | None:
         """None if the object could hold anything."""

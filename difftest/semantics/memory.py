@@ -7,7 +7,7 @@ pointer points, and the type of a stored value that does not fill its last byte.
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from typing import Final, TypeAlias
 
 from difftest.ir.types import Type
@@ -26,6 +26,9 @@ from difftest.semantics.values import (
 from difftest.semantics.world import World
 
 MAX_OBJECT_SIZE: Final = 1 << 20
+"""Of what is handled in one piece: an access, or an object that the outside sees."""
+_PAGE: Final = 1 << 12
+_PAGED_FROM: Final = 1 << 14
 
 Marks: TypeAlias = Mapping[int, tuple[int, Pointer | Type]]
 """By offset: how many bytes are marked, and with what."""
@@ -35,12 +38,28 @@ Bytes: TypeAlias = tuple[int, int, int, Marks]
 NO_MARKS: Final[Marks] = {}
 
 
+def require_small(size: int) -> int:
+    if size > MAX_OBJECT_SIZE:
+        raise Undecided("a very large object")
+    return size
+
+
 def uninitialised(size: int) -> Bytes:
-    return 0, (1 << 8 * size) - 1, 0, NO_MARKS
+    return 0, (1 << 8 * require_small(size)) - 1, 0, NO_MARKS
 
 
 def poisoned(size: int) -> Bytes:
-    return 0, 0, (1 << 8 * size) - 1, NO_MARKS
+    return 0, 0, (1 << 8 * require_small(size)) - 1, NO_MARKS
+
+
+def _spans(offset: int, size: int) -> Iterator[tuple[int, int, int, int]]:
+    """For each page of an access: its number, the offset in it, the bytes before it and the bytes in it."""
+    done = 0
+    while done < size:
+        number, inside = divmod(offset + done, _PAGE)
+        count = min(_PAGE - inside, size - done)
+        yield number, inside, done, count
+        done += count
 
 
 class Memory:
@@ -63,15 +82,18 @@ class Memory:
         """Store zeros, not undef, above a value that does not fill its last byte. For `causes`."""
         self._initialiser = initialiser
         self._initial: dict[Block, Bytes] = {}
+        self._pages: dict[Block, dict[int, Bytes]] = {}
+        """A large local is kept in pieces, and only those that have been written."""
 
     def contents(self, block: Block) -> Bytes:
+        if block in self._pages:
+            return self._read_pages(block, 0, block.size)
         return self.written.get(block) or self.initial(block)
 
     def initial(self, block: Block) -> Bytes:
         data = self._initial.get(block)
         if data is None:
-            if block.size > MAX_OBJECT_SIZE:
-                raise Undecided("a very large object")
+            require_small(block.size)
             data = uninitialised(block.size) if block.is_local else self._initialiser(block)
             data = self._initial[block] = data or self.literal(self.world.bytes_of(block, self.big_endian))
         return data
@@ -84,13 +106,36 @@ class Memory:
         return int.from_bytes(data, "big" if self.big_endian else "little"), 0, 0, NO_MARKS
 
     def read(self, block: Block, offset: int, size: int) -> Bytes:
+        if block.size > _PAGED_FROM and block.is_local:
+            return self._read_pages(block, offset, size)
         return self.slice(self.written.get(block) or self.initial(block), block.size, offset, size)
 
     def write(self, block: Block, offset: int, size: int, data: Bytes) -> None:
         if data[2]:
             self.has_held_poison = True
-        whole = self.written.get(block) or self.initial(block)
-        self.written[block] = self.splice(whole, block.size, offset, size, data)
+        if block.size > _PAGED_FROM and block.is_local:
+            self._write_pages(block, offset, size, data)
+        else:
+            whole = self.written.get(block) or self.initial(block)
+            self.written[block] = self.splice(whole, block.size, offset, size, data)
+
+    def forget(self, block: Block) -> None:
+        """Make a local uninitialised again."""
+        self.written.pop(block, None)
+        self._pages.pop(block, None)
+
+    def _read_pages(self, block: Block, offset: int, size: int) -> Bytes:
+        pages, data = self._pages.get(block, {}), uninitialised(size)
+        for number, inside, done, count in _spans(offset, size):
+            if number in pages:
+                data = self.splice(data, size, done, count, self.slice(pages[number], _PAGE, inside, count))
+        return data
+
+    def _write_pages(self, block: Block, offset: int, size: int, data: Bytes) -> None:
+        pages = self._pages.setdefault(block, {})
+        for number, inside, done, count in _spans(offset, size):
+            page = pages.get(number) or uninitialised(_PAGE)
+            pages[number] = self.splice(page, _PAGE, inside, count, self.slice(data, size, done, count))
 
     def slice(self, whole: Bytes, length: int, offset: int, size: int) -> Bytes:
         if size == length:

@@ -43,7 +43,7 @@ def lanewise(operation: Callable[..., Datum], *operands: Datum) -> Datum:
 def evaluate(
     machine: Machine, operation: Callable[..., Datum], operands: Sequence[Datum], mask: int, partial: bool
 ) -> Datum:
-    """Apply a well-defined operation to any scalars. A `partial` one gives None, poison, for some operands."""
+    """Apply a well-defined operation to any scalars. A `partial` one gives None, poison, for some."""
     if not all(operand.__class__ is int for operand in operands):
         if any(map(has_poison, operands)):
             return POISON

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
@@ -24,20 +23,26 @@ from difftest.semantics.values import (
     has_poison,
     scalars,
 )
-from difftest.semantics.world import World
+from difftest.semantics.world import World, may_be_poison
 
 
 class Effort(NamedTuple):
-    """Inputs are tried until `wanted` are usable, or `tries` or `steps` are spent."""
+    """How many inputs to try. The same numbered inputs come first whatever the effort.
 
-    wanted: int
+    A smaller function gets more of them, so one that is being reduced keeps its counterexample.
+    """
+
+    least: int
+    """Usable inputs to find whatever they cost. One more, with poison, if an argument may be poison."""
     tries: int
     steps: int
+    """Beyond the least, inputs are tried until the source has run this many instructions."""
 
 
-QUICK: Final = Effort(wanted=4, tries=8, steps=10_000)
-CAREFUL: Final = Effort(wanted=16, tries=32, steps=30_000)
-THOROUGH: Final = Effort(wanted=600, tries=2000, steps=400_000)
+QUICK: Final = Effort(least=2, tries=8, steps=100)
+CAREFUL: Final = Effort(least=4, tries=24, steps=5000)
+THOROUGH: Final = Effort(least=8, tries=800, steps=200_000)
+_MAX_WASTED_STEPS: Final = 2 * MAX_STEPS
 
 
 def load(module: Module, *, intraprocedural: bool, like: Program | None = None) -> Program:
@@ -72,9 +77,10 @@ class Baseline:
         self.fingerprints = set(map(fingerprint, instructions))
         self._max_steps = MAX_STEPS + len(instructions)
         hints, steps = _hints(instructions), 0
+        least = effort.least + any(map(may_be_poison, function.arguments))
         for number in range(effort.tries):
             steps += self._try(World(number, hints))
-            if len(self.runs) >= effort.wanted or (steps >= effort.steps and number):
+            if steps >= effort.steps + (0 if len(self.runs) >= least else _MAX_WASTED_STEPS):
                 break
 
     def _try(self, world: World) -> int:
@@ -94,10 +100,9 @@ class Baseline:
         return machine.steps
 
     def _vscale(self, number: int) -> int:
-        bounds = [
-            int(n) for n in re.findall(r"\d+", str(self.function.attributes.function.get("vscale_range")))
-        ]
-        least, greatest = (bounds[0], bounds[-1] or 16) if bounds else (1, 16)
+        declared = self.function.attributes.function.get("vscale_range")
+        bounds = [int(bound) for bound in str(declared or "1,16").split(",")]
+        least, greatest = bounds[0], bounds[-1] or 16
         if not self.program.shapes(least).uses_vscale:
             return least
         return min(least << number % 3, greatest)

@@ -37,6 +37,8 @@ _FLOATS: Final = (
     5e-324,
     *map(float, ("inf", "-inf", "nan")),
 )
+_ALIGNED_BYTES: Final = bytes(byte & 0xC0 for byte in range(256))
+_SMALL_BYTES: Final = bytes(byte % 4 * (byte < 64) for byte in range(256))
 _PLAIN_WORLDS: Final = 4
 """Later ones also have null, aliased, small and badly aligned pointers, which often make a run useless."""
 
@@ -45,6 +47,10 @@ def range_of(attribute: object, width: int) -> tuple[int, int]:
     """The first value and the number of values of `range(i8 low, high)`."""
     low, high = (int(word) for word in re.findall(r"(?<= )-?\d+", str(attribute)))
     return low % (1 << width), (high - low) % (1 << width)
+
+
+def may_be_poison(argument: Argument) -> bool:
+    return argument.attributes.keys().isdisjoint(("noundef", "dereferenceable", "byval"))
 
 
 class World:
@@ -56,10 +62,7 @@ class World:
         self._free = 16
 
     def noise(self, key: str, size: int) -> bytes:
-        return shake_128(to_bytes(f"{self.number} {key}")).digest(size)
-
-    def random(self, key: str, bits: int) -> int:
-        return int.from_bytes(self.noise(key, bits + 7 >> 3), "little") & (1 << bits) - 1
+        return _hash(self.number, key, size)
 
     def place(self, block: Block) -> Block:
         """Give it an address, no better aligned than it must be and with a gap after it."""
@@ -93,27 +96,29 @@ class World:
         data = bytearray(self.noise(block.name, block.size))
         if self.number % 4 == 3:  # Words that make aligned pointers.
             low = slice(3, None, 4) if big_endian else slice(0, None, 4)
-            data[low] = bytes(byte & 0xC0 for byte in data[low])
+            data[low] = data[low].translate(_ALIGNED_BYTES)
         elif self.number % 8 == 6:  # Small counts, false flags and short strings.
-            data = bytearray(byte % 4 * (byte < 64) for byte in data)
+            data = data.translate(_SMALL_BYTES)
         return bytes(data)
 
     def argument(self, argument: Argument, shapes: Shapes) -> Datum:
         key = f"%{argument.name or argument.index}"
         shape, attributes = shapes[argument.type], argument.attributes
         if isinstance(copied := attributes.get("byval"), Type):
-            align = max(_number(attributes, "align"), 1) if "align" in attributes else 0
+            align = _number(attributes, "align")
             block = Block(f"*{key}", shapes[copied].stride, align or shapes.layout.abi_align(copied))
             block.is_private, block.outlives_call = True, False
             return Pointer(self.add(block), 0)
         value = self.value(key, shape, attributes, is_argument=True)
-        if self.number % 4 != 2 or "noundef" in attributes or "dereferenceable" in attributes:
+        if self.number % 4 != 2 or not may_be_poison(argument):
             return value
         dice = iter(self.noise(f"spoil {key}", shape.scalar_count))
         return shape.map(lambda lane, part: _spoil(lane, part, next(dice)), value)
 
     def value(self, key: str, shape: Shape, attributes: Attributes, *, is_argument: bool = False) -> Datum:
         """A well-defined value that suits the attributes."""
+        if shape.is_scalar and not shape.is_pointer:
+            return self._number(key, shape, attributes)
         keys = (f"{key}[{index}]" if index else key for index in range(shape.scalar_count))
         return shape.build(
             lambda lane: (
@@ -124,12 +129,12 @@ class World:
         )
 
     def _number(self, key: str, shape: Shape, attributes: Attributes) -> int:
-        noise = self.random(key, shape.bits + 24)
-        style, choice, bits = noise & 0xFF, noise >> 8 & 0xFFFF, noise >> 24
-        if shape.bits == 1 and self.number < _PLAIN_WORLDS:
+        if shape.bits == 1 and self.number < _PLAIN_WORLDS and "range" not in attributes:
             # Each pair of worlds tries both values of a condition.
-            bits = World(self.number // 2).random(key, 1) ^ self.number & 1
-        elif isinstance(shape.type, FloatType):
+            return (_hash(self.number // 2, key, 1)[0] ^ self.number) & 1
+        noise = int.from_bytes(_hash(self.number, key, shape.size + 3), "little")
+        style, choice, bits = noise & 0xFF, noise >> 8 & 0xFFFF, noise >> 24 & shape.mask
+        if isinstance(shape.type, FloatType):
             bits = _float(shape.type, style if self.number else 0, choice, bits)
         elif self.number and shape.bits:
             bits = self._integer(shape.bits, style, choice, bits) & shape.mask
@@ -171,6 +176,10 @@ class World:
                 before = align_up(roomy // 4, align or 1)
         block = Block(name, before + size, align or roomy // 16, is_private=is_private)
         return Pointer(self.add(block), before)
+
+
+def _hash(number: int, key: str, size: int) -> bytes:
+    return shake_128(to_bytes(f"{number} {key}")).digest(size)
 
 
 def _number(attributes: Attributes, name: str) -> int:
