@@ -165,7 +165,7 @@ class BitWriter:
 
 
 class _Serialiser(BitWriter):
-    def __init__(self, positions: dict[Item, int]) -> None:
+    def __init__(self, positions: dict[Block, int]) -> None:
         super().__init__()
         self._positions = positions
         self._shared: dict[int, list[Abbreviation]] = {}
@@ -173,13 +173,13 @@ class _Serialiser(BitWriter):
     def block(self, block: Block, outer_width: int) -> None:
         defined = list(self._shared.get(block.id, ()))
         width = _width_needed(block, len(defined))
+        self._positions[block] = self.position
         self.fixed(ENTER_BLOCK, outer_width)
         self.vbr(block.id, 8)
         self.vbr(width, 4)
         self.align()
         self.data += bytes(4)
         start = len(self.data)
-        self._positions[block] = start * 8
         if block.id == BLOCKINFO:
             self._block_info(block, width)
         else:
@@ -212,7 +212,6 @@ class _Serialiser(BitWriter):
                 ids[item], next_id = next_id, next_id + 1
                 self._define(item, width)
             else:
-                self._positions[item] = self.position
                 abbreviation = item.abbreviation
                 if abbreviation and abbreviation in ids and (fields := abbreviation.layout(item)):
                     self.fixed(ids[abbreviation], width)
@@ -264,12 +263,8 @@ def _width_needed(block: Block, inherited: int) -> int:
     return max(block.width, (UNABBREVIATED + inherited + own).bit_length())
 
 
-def serialise(stream: Stream, positions: dict[Item, int] | None = None) -> bytes:
-    """The bytes of `stream`.
-
-    `positions` receives the bit at which each record starts and at which the body of each block starts,
-    counted from the magic number.
-    """
+def serialise(stream: Stream, positions: dict[Block, int] | None = None) -> bytes:
+    """The bytes of `stream`. `positions` receives the bit, from the magic number, where each block starts."""
     writer = _Serialiser({} if positions is None else positions)
     writer.data += MAGIC
     for block in stream.blocks:

@@ -1,0 +1,51 @@
+"""LLVM's bitcode reader and writer. Each function raises `LlvmRefusal` or an `LlvmFault`."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+
+from difftest.ir.spelling import to_text
+from difftest.oracle.faults import LlvmInvalidOutput, LlvmRefusal
+from difftest.oracle.llvm import Llvm
+
+_DEFAULT_NAMES = re.compile(r'(?m)^source_filename = "(<stdin>|-)"\n')
+
+
+@contextmanager
+def _verifier_refuses() -> Iterator[None]:
+    """When a module has debug info the reader itself runs the verifier, and aborts if that complains."""
+    try:
+        yield
+    except LlvmInvalidOutput as broken:
+        raise LlvmRefusal(broken.detail) from None
+
+
+def embedded_reading(llvm: Llvm, data: bytes, options: Sequence[str] = ()) -> str:
+    with _verifier_refuses():
+        return str(llvm.call("bitcode:read", data, options=options if llvm.is_embedded else ()))
+
+
+def build_reading(llvm: Llvm, data: bytes, options: Sequence[str] = ()) -> str:
+    """In the build's own dialect, and not verified."""
+    with _verifier_refuses():
+        output = llvm.tool("llvm-dis", ["-o", "-", *options], data)
+    if "ignoring invalid debug info" in output.stderr:
+        raise LlvmRefusal(output.stderr.strip())
+    return _DEFAULT_NAMES.sub("", to_text(output.stdout))
+
+
+def llvm_writing(llvm: Llvm, module: str | bytes, options: Sequence[str] = ()) -> tuple[bytes, str]:
+    """A module as LLVM writes it, and as LLVM prints it."""
+    with _verifier_refuses():
+        if llvm.is_embedded:
+            return llvm.call("core:to_bitcode", module, options=options), llvm.normalize(module)
+        text = llvm.tool("opt", ["-S", *options], module).stdout
+        return llvm.tool("opt", ["-o", "-", *options], module).stdout, to_text(text)
+
+
+def canonical(llvm: Llvm, text: str) -> str:
+    """A text that two modules share only if they are the same. It is always the embedded LLVM's work."""
+    with _verifier_refuses():
+        return str(llvm.call("bitcode:canonical", _DEFAULT_NAMES.sub("", text)))

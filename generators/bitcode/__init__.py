@@ -1,0 +1,48 @@
+"""Bitcode that no LLVM writer would emit.
+
+LLVM's writer has one way to say each thing, so the tests that go through it exercise one path of the reader.
+This writer takes a random module and picks among all the ways: those of old releases, which LLVM promises to
+keep reading, and those that the format allows but nobody has used.
+"""
+
+from __future__ import annotations
+
+from difftest.ir.bitcode.offsets import serialise_module
+from difftest.ir.bitcode.stream import Stream
+from difftest.ir.case import Case
+from difftest.ir.choices import Choices
+from difftest.ir.module import Module
+from difftest.ir.printer import print_module
+from generators.bitcode.damage import damage
+from generators.bitcode.packing import pack
+from generators.bitcode.style import LAST_WITH_TYPED_POINTERS, Style
+from generators.bitcode.writer import LOST_EXPRESSIONS, write_module
+from generators.modules import EXPRESSIONS, NEWEST_RELEASE, generate_module
+
+__all__ = ["generate", "generate_mutant"]
+
+_RELEASES = ((4, NEWEST_RELEASE), (1, 19), (1, 16))
+
+
+def generate(choices: Choices) -> Case:
+    """A valid file, with the text of the module that it holds."""
+    module, stream = _file(choices)
+    has_expressions = choices.features.get(EXPRESSIONS) or choices.features.get(LOST_EXPRESSIONS)
+    settings = {"expressions": "yes"} if has_expressions else {}
+    return Case("bitcode", serialise_module(stream), settings=settings, expected=print_module(module))
+
+
+def generate_mutant(choices: Choices) -> Case:
+    """A valid file after a little damage, which may or may not have left it valid."""
+    _, stream = _file(choices)
+    return Case("bitcode", damage(stream, choices), settings={"malformed": "yes"})
+
+
+def _file(choices: Choices) -> tuple[Module, Stream]:
+    release = (
+        LAST_WITH_TYPED_POINTERS if choices.feature("typed pointers", 0.4) else choices.weighted(_RELEASES)
+    )
+    module = generate_module(choices, release)
+    stream = write_module(module, Style.choose(choices, release, module))
+    pack(stream, choices)
+    return module, stream

@@ -1,0 +1,87 @@
+"""Whole modules that use every type, constant, instruction, attribute and kind of metadata.
+
+They are meant to be read and written, never run: they pass the verifier, but compute nothing sensible. Each
+is drafted as text and then parsed, because LLVM's own syntax is the shortest way to say all of it.
+"""
+
+from __future__ import annotations
+
+from difftest.ir.choices import Choices
+from difftest.ir.constants import BlockAddress
+from difftest.ir.module import BasicBlock, Module
+from difftest.ir.parser import parse_module
+from difftest.ir.types import VOID
+from difftest.ir.values import Value
+from generators.modules.attributes import Attributes
+from generators.modules.body import Makers
+from generators.modules.constants import Constants
+from generators.modules.debug_info import DebugInfo
+from generators.modules.draft import EXPRESSIONS, NEWEST_RELEASE, Draft
+from generators.modules.metadata import Metadata
+from generators.modules.symbols import plan_symbols, write_symbols
+from generators.modules.types import Types
+
+__all__ = ["EXPRESSIONS", "NEWEST_RELEASE", "generate_module", "module_text"]
+
+# A data layout, a triple, and the address spaces of functions and of allocas. LLVM would upgrade the layouts
+# of most real triples in bitcode but not in text.
+_TARGETS = (
+    ("", "", 0, 0),
+    ("e-m:e-i64:64-n32:64-S128", "riscv32-unknown-elf", 0, 0),
+    ("E-p:32:32-i64:64-v128:64-a:0:32-n32", "", 0, 0),
+    ("", "x86_64-unknown-linux-gnu", 0, 0),
+    ("e-P1-p:16:8-i32:8-A5", "", 1, 5),
+)
+
+
+def generate_module(choices: Choices, release: int = NEWEST_RELEASE) -> Module:
+    """A valid module that has nothing in it newer than LLVM `release`, which is 14 or later."""
+    draft = _draft(choices, release)
+    module = parse_module("\n".join(draft.lines))
+    _rename(module, draft)
+    return module
+
+
+def module_text(choices: Choices, release: int = NEWEST_RELEASE) -> str:
+    """The text that `generate_module` starts from."""
+    return "\n".join(_draft(choices, release).lines)
+
+
+def _draft(choices: Choices, release: int) -> Draft:
+    layout, triple, program_space, alloca_space = choices.pick(_TARGETS)
+    draft = Draft(choices, release, program_space, alloca_space, has_wide_pointers="-p:" not in layout)
+    draft.add(f'target datalayout = "{layout}"\ntarget triple = "{triple}"')
+    if choices.chance(0.5):
+        draft.add(f"source_filename = {draft.string()}")
+    for _ in range(choices.below(3) if choices.feature("module assembly", 0.15) else 0):
+        draft.add(f"module asm {draft.string()}")
+    types = Types(draft)
+    constants = Constants(draft, types)
+    debug_info = DebugInfo(draft) if choices.feature("debug info", 0.4) else None
+    metadata = Metadata(draft, types, constants)
+    makers = Makers(draft, types, constants, Attributes(draft, types, constants), metadata, debug_info)
+    plan_symbols(makers)
+    write_symbols(makers)
+    metadata.add_named(has_debug_info=debug_info is not None)
+    # LLVM prints no definition for a struct that only the attachments of globals mention.
+    if structs := ", ".join(str(struct) for struct in types.identified if not struct.opaque):
+        draft.add(f"@structs = external global {{ {structs} }}")
+    return draft
+
+
+def _may_be_unnamed(block: BasicBlock) -> bool:
+    """IR text cannot take the address of an unnamed block once its function has ended."""
+    return not any(isinstance(user, BlockAddress) for user in block.users)
+
+
+def _rename(module: Module, draft: Draft) -> None:
+    """Take some names away and make others awkward."""
+    choices = draft.choices
+    share = choices.pick((0.0, 0.3, 0.3, 1.0))
+    values: list[Value] = [value for value in module.globals if value.name[0] in "fg"]
+    for function in module.definitions:
+        values += [*function.arguments, *filter(_may_be_unnamed, function.blocks)]
+        values += [instruction for instruction in function.instructions() if instruction.type is not VOID]
+    for value in values:
+        if choices.chance(share):
+            value.name = draft.word() if choices.chance(0.3) else ""
