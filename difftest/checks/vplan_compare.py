@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from enum import StrEnum
 
 from difftest.checks.result import Blame, Result, Verdict, gravest
-from difftest.checks.vplan_pairing import EmittedFunction, pair
+from difftest.checks.vplan_pairing import EmittedFunction, lowered_values, pair
 from difftest.ir import values as ir
 from difftest.ir.errors import Unsupported
 from difftest.ir.module import Module
@@ -61,6 +61,11 @@ def comparisons(plans: Sequence[TypedPlan], loop: LoopLog, output: EmittedFuncti
         found = pair(typed.plan, execution, output)
         for value in typed.plan.values():
             yield Comparison(value, typed.types.get(value), found.get(value, ()))
+        # The final plan keeps the list of widths of the initial plan that it was made from.
+        for initial in plans:
+            if not initial.plan.is_final and initial.plan.widths == typed.plan.widths:
+                for value, successor in lowered_values(initial.plan, typed.plan):
+                    yield Comparison(value, initial.types.get(value), found.get(successor, ()))
 
 
 def compare(module: Module, loops: Sequence[LoopLog], output: Module) -> Result:

@@ -31,6 +31,13 @@ _REACH = 64
 _LANE_MOVES = ("extractelement", "insertelement", "shufflevector")
 # Recipes that LLVM emits even when all their operands are constants.
 _NEVER_FOLDED = (Kind.REPLICATE, Kind.WIDEN_CALL, Kind.WIDEN_INTRINSIC)
+# The name that each one's replacement has. A widened induction becomes a widened phi.
+_LOWERED_TO = {
+    Kind.BLEND: "%predphi",
+    Kind.CANONICAL_IV: "%index",
+    Kind.POINTER_INDUCTION: "%pointer.phi",
+    Kind.WIDEN_INDUCTION: "",
+}
 
 
 class EmittedFunction:
@@ -60,6 +67,28 @@ def pair(plan: Plan, execution: Execution, function: EmittedFunction) -> dict[Va
     for block, emitted in _executed_blocks(plan, execution, function):
         pairing.follow(block, emitted)
     return pairing.finish()
+
+
+def lowered_values(initial: Plan, final: Plan) -> Iterator[tuple[Value, Value]]:
+    """Values of the kinds that are replaced before code is emitted, each with the value that replaced it."""
+    successors = {}
+    for recipe in final.recipes():
+        if recipe.result and (recipe.kind is Kind.WIDEN_PHI or not recipe.result.is_from_ir):
+            name = "" if recipe.kind is Kind.WIDEN_PHI else recipe.result.spelling
+            successors[name, recipe.line] = recipe.result
+    lowered = [recipe for recipe in initial.recipes() if recipe.kind in _LOWERED_TO and recipe.line]
+    claims = Counter((recipe.kind, recipe.line) for recipe in lowered)
+    # An induction that only masks off the loop's tail may yet be narrowed, once the width is chosen.
+    settled = {
+        operand
+        for user in initial.recipes()
+        if (user.kind, user.opcode) != (Kind.INSTRUCTION, "icmp")
+        for operand in user.operands
+    }
+    for recipe in lowered:
+        successor = successors.get((_LOWERED_TO[recipe.kind], recipe.line))
+        if recipe.result in settled and successor and claims[recipe.kind, recipe.line] == 1:
+            yield recipe.result, successor
 
 
 def _executed_blocks(

@@ -10,6 +10,7 @@ from pathlib import Path
 from difftest.ir import Module, parse_module, print_module
 from difftest.ir.errors import DifftestError, Unsupported
 from difftest.ir.spelling import to_text
+from difftest.oracle.dialect import for_major
 from difftest.oracle.llvm import Llvm
 from difftest.oracle.vplan_labels import label
 from difftest.oracle.vplan_log import LoopLog, read_log
@@ -82,6 +83,8 @@ def vectorize(llvm: Llvm, data: str | bytes, options: Sequence[str]) -> tuple[st
         if _is_known(option, llvm, None) and not _is_known(option, llvm, llvm.directory):
             raise Unsupported(f"this LLVM has no option {option.partition('=')[0]}")
     verify = [VERIFY_PLANS] if _is_known(VERIFY_PLANS, llvm, llvm.directory) else []
+    if isinstance(data, str):
+        data = for_major(data, llvm.major)
     stdout, stderr = llvm.tool("opt", ["-S", PASSES, *triple_options(data), *verify, *options], data)
     return to_text(stdout), stderr
 

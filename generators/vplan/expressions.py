@@ -176,7 +176,10 @@ def _intrinsic_on(loop: Loop, first: Value) -> Value:
     name, count = loop.choices.pick(_FLOAT_INTRINSICS if is_float(type) else _INTEGER_INTRINSICS)
     others = [any_operand(loop, type) for _ in range(count - 1)]
     if is_integer(type) and loop.choices.chance(0.25):
-        name, others = loop.choices.pick(("abs", "ctlz", "cttz")), [loop.constant("i1")]
+        name, others = (
+            loop.choices.pick(("abs", "ctlz", "cttz")),
+            [Value("i1", loop.choices.pick(("false", "true")))],
+        )
     return loop.define(type, loop.call(type, f"llvm.{name}.{suffix(type)}", first, *others))
 
 

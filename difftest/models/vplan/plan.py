@@ -111,6 +111,11 @@ class Plan:
         """LLVM prints a plan for each range of widths, then the chosen one, lowered and ready to emit."""
         return self.title.startswith("Final")
 
+    @property
+    def widths(self) -> str:
+        """The vector widths that the plan serves, as printed: `2,4,vscale x 2`."""
+        return self.title.partition("{")[2].partition("}")[0]
+
     def recipes(self) -> Iterator[Recipe]:
         for block in self.blocks:
             yield from block.recipes

@@ -1,0 +1,170 @@
+import json
+from collections import Counter
+
+import pytest
+
+from ci.faults import Fault
+from ci.faults.vplan import FAULTS
+from difftest.checks.judge import judge
+from difftest.checks.vplan import typed_plans
+from difftest.checks.vplan_compare import compare
+from difftest.ir import parse_module
+from difftest.ir.case import Case
+from difftest.ir.errors import DifftestError
+from difftest.models.vplan import scalar
+from difftest.oracle import Llvm, LlvmFault
+from difftest.oracle import vplan as oracle
+from generators.vplan import generate
+from tests.support import difftest, generated
+
+NARROWED = """
+target triple = "aarch64-unknown-linux-gnu"
+
+define void @scale(ptr noalias %from, ptr noalias %to, i32 %n) {
+entry:
+  %count = zext i32 %n to i64
+  br label %loop
+loop:
+  %i = phi i64 [ 0, %entry ], [ %next, %loop ]
+  %source = getelementptr i8, ptr %from, i64 %i
+  %byte = load i8, ptr %source
+  %wide = zext i8 %byte to i32
+  %product = mul i32 %wide, 3
+  %low = trunc i32 %product to i8
+  %target = getelementptr i8, ptr %to, i64 %i
+  store i8 %low, ptr %target
+  %next = add i64 %i, 1
+  %done = icmp uge i64 %next, %count
+  br i1 %done, label %exit, label %loop
+exit:
+  ret void
+}
+"""
+WIDTH = ("-force-vector-width=4", "-force-vector-interleave=1")
+
+
+def verdict_of(text, llvm, options=WIDTH):
+    return judge(Case("vplan", text, options), llvm)
+
+
+def observed(llvm, case):
+    seen = oracle.observe(llvm, oracle.prepare(llvm, case.data), case.llvm_options)
+    return seen.module, seen.loops, parse_module(seen.output)
+
+
+@pytest.fixture(scope="module")
+def campaign(llvm):
+    """LLVM's side of a short campaign, which is the same whatever is planted in the model."""
+    runs = []
+    for case in generated(generate, 100):
+        try:
+            runs.append(observed(llvm, case))
+        except LlvmFault:
+            continue
+    return runs
+
+
+def test_a_campaign_mostly_agrees_and_compares_nearly_every_value(campaign):
+    results = [compare(*run) for run in campaign]
+    stats = sum((Counter(result.stats) for result in results), Counter())
+    assert [result.detail for result in results if result.findings] == []
+    assert sum(result.verdict == "agree" for result in results) >= 75
+    assert stats["values agree"] > 20 * (stats["values unknown"] + stats["values unmatched"])
+
+
+def test_a_campaign_catches_each_wrong_rule(campaign):
+    def is_caught(fault):
+        with fault.planted():
+            return any(compare(*run).blame == "unknown" for run in campaign)
+
+    assert [fault.name for fault in FAULTS if not is_caught(fault)] == []
+
+
+def test_a_wrong_rule_for_initial_plans_makes_them_inconsistent(campaign):
+    with Fault("", scalar.ScalarLoop.scev_type, "read_type(token)", "I1").planted():
+        assert any("inconsistent" in (compare(*run).signature or "") for run in campaign)
+
+
+def test_code_of_the_wrong_type_is_caught(llvm):
+    seen = oracle.observe(llvm, oracle.prepare(llvm, NARROWED), WIDTH)
+    wrong = seen.output.replace("<4 x i8>", "<4 x i16>").replace("(i8 3)", "(i16 3)")
+    result = compare(seen.module, seen.loops, parse_module(wrong))
+    assert (result.verdict, result.signature) == (
+        "mismatch",
+        "widen.load: the inferred type is not the emitted one",
+    )
+
+
+def test_an_inconsistent_initial_plan_is_llvms_fault(llvm):
+    module, loops, output = observed(llvm, Case("vplan", NARROWED, WIDTH))
+    loops[0].plans[0] = loops[0].plans[0].replace("mul ir<%byte>, ir<3>", "mul ir<%byte>, ir<%n>")
+    result = compare(module, loops, output)
+    assert (result.verdict, result.blame) == ("mismatch", "llvm")
+    assert "ir<%byte> is i8 but ir<%n> is i32" in result.detail
+
+
+@pytest.mark.parametrize(
+    "renaming",
+    [
+        {},
+        {"%product": '%"prodüct > 1"', "loop:": '"a loop":', "%loop": '%"a loop"', "@scale": '@"ç a"'},
+        {"%count": "%0", "%byte": "%1", "@scale": "@0"},
+        {'target triple = "aarch64-unknown-linux-gnu"': ""},
+    ],
+)
+def test_names_do_not_matter(llvm, renaming):
+    text = NARROWED
+    for old, new in renaming.items():
+        text = text.replace(old, new)
+    result = verdict_of(text, llvm)
+    assert result.verdict == "agree"
+    assert result.stats["rule/widen.binary/agree"] == 1
+
+
+def test_a_loop_left_alone_is_not_agreement(llvm):
+    result = verdict_of(NARROWED.replace("load i8", "load volatile i8"), llvm)
+    assert (result.verdict, result.signature) == ("unsupported", "no loop was vectorised")
+
+
+def test_invalid_input_is_rejected(llvm):
+    assert verdict_of(NARROWED.replace("%wide, 3", "%product, 3"), llvm).verdict == "rejected"
+
+
+def test_an_unknown_triple_is_declined(llvm):
+    assert verdict_of(NARROWED.replace("aarch64", "abacus"), llvm).verdict == "unsupported"
+
+
+def test_bitcode_is_checked_too(llvm):
+    assert verdict_of(llvm.call("core:to_bitcode", NARROWED), llvm).verdict == "agree"
+
+
+def test_a_build_without_plans_says_so(llvm_build):
+    with Llvm(llvm_build(19)) as build:
+        result = verdict_of(NARROWED, build)
+        assert result.verdict == "unsupported"
+        assert "prints no plans" in result.detail
+        with pytest.raises(DifftestError, match="prints no plans"):
+            typed_plans(Case("vplan", NARROWED), build, as_json=False)
+
+
+def test_a_build_without_plans_is_still_checked_for_crashes(llvm_build, tmp_path):
+    wrapper = tmp_path / "opt"
+    wrapper.write_text(
+        f'#!/bin/sh\ncase "$*" in *-passes=*) kill -SEGV $$;; esac\nexec {llvm_build(19)}/opt "$@"\n'
+    )
+    wrapper.chmod(0o755)
+    with Llvm(tmp_path) as build:
+        assert verdict_of(NARROWED, build).fault == ("crash", "llvm", "SIGSEGV")
+
+
+def test_types_lists_each_value_with_its_rule(llvm):
+    case = Case("vplan", NARROWED, WIDTH)
+    (plans,) = json.loads(typed_plans(case, llvm, as_json=True))["@scale"]
+    assert plans[-1]["final"]
+    assert plans[-1]["values"]["ir<%product>"] == {"type": "i8", "rule": "widen.binary"}
+
+
+def test_the_types_command_prints_the_plan():
+    done = difftest("types", "-", "--target", "vplan", stdin=NARROWED)
+    rows = [line.split()[:4] for line in done.stdout.splitlines()]
+    assert ["i8", "widen.binary", "WIDEN", "ir<%product>"] in rows
