@@ -13,25 +13,19 @@ from dataclasses import replace
 
 from difftest.checks.files import to_module
 from difftest.checks.judge import attempt
-from difftest.checks.result import Blame, Result, Verdict, gravest
-from difftest.checks.spirv_types import Comparison, compare
+from difftest.checks.result import Result, Verdict, gravest
+from difftest.checks.spirv_types import Observation, judge_types
 from difftest.checks.target import Target
 from difftest.ir import parse_module, print_module
 from difftest.ir.case import Case
 from difftest.ir.errors import InputError, Unsupported
-from difftest.ir.instructions import Instruction
-from difftest.ir.module import Argument, Function, Module
+from difftest.ir.module import Module
 from difftest.ir.types import VOID
-from difftest.models.spirv import allows_function_pointers, deduce, listing
+from difftest.models.spirv import allows_function_pointers, listing
 from difftest.oracle import Llvm, LlvmFault, LlvmRefusal, spirv_val
 from difftest.oracle.spirv import BackEnd, Declined, spirv_triple, triple_for, with_triple
-from difftest.oracle.spirv_answers import PassAnswers, Place, read_declared_pointees, read_pass_output
-
-ADDRESS_ORDERS = 24
-"""How many orders of LLVM's address-keyed tables the model tries before a difference counts."""
 
 _NUMBERED = re.compile(r'"[^"]*"|[%@]\d+\b')
-_SHOWN_DIFFERENCES = 12
 
 
 def check(case: Case, llvm: Llvm) -> Result:
@@ -48,7 +42,8 @@ def check(case: Case, llvm: Llvm) -> Result:
         return (
             compiled if compiled.findings else replace(declined, detail=compiled.detail, stats=compiled.stats)
         )
-    typed = attempt(lambda: _compare_types(back_end, text, may_finish=compiled.verdict is not Verdict.CRASH))
+    may_finish = compiled.verdict not in (Verdict.CRASH, Verdict.HANG)
+    typed = attempt(lambda: judge_types(observe(back_end, text, may_finish)))
     result = gravest([typed, compiled])
     details = [result.detail, *[part.detail for part in (typed, compiled) if not part.findings]]
     return replace(result, detail="\n".join(filter(None, dict.fromkeys(details))))
@@ -75,27 +70,18 @@ def _compile(back_end: BackEnd, text: str, triple: str) -> Result:
     return Result(Verdict.AGREE, stats={"passed spirv-val": 1})
 
 
-def _compare_types(back_end: BackEnd, text: str, may_finish: bool) -> Result:
+def observe(back_end: BackEnd, text: str, may_finish: bool = True) -> Observation:
+    """With `may_finish` off, the back end is known to crash later on, and is not asked for SPIR-V."""
     try:
         prepared, is_prepared = _prepare(back_end, text)
         output = back_end.after_deduction(prepared)
     except (LlvmFault, LlvmRefusal, Declined):
         raise Unsupported("a module on which LLVM's deduction does not finish") from None
-    declared: dict[Place, str | None] = {}
+    assembly = ""
     if may_finish and is_prepared:
         with suppress(LlvmFault, Declined):
-            declared = read_declared_pointees(back_end.assembly_from_deduction(prepared))
-    comparison, order = _closest_comparison(prepared, back_end, read_pass_output(output), declared)
-    stats = {"values compared": comparison.compared, "values not revealed": comparison.unrevealed}
-    if comparison.differences:
-        return replace(_mismatch(comparison), stats=stats, outputs={"input.ll": prepared, "llvm.ll": output})
-    if not comparison.compared:
-        detail = "LLVM reveals the type of no pointer here."
-        return Result(Verdict.UNSUPPORTED, signature="nothing to compare", detail=detail, stats=stats)
-    detail = f"{comparison.compared} pointee types agree; LLVM does not reveal {comparison.unrevealed}."
-    if order:
-        detail += " Some depend on where LLVM's values lie in memory."
-    return Result(Verdict.AGREE, detail=detail, stats=stats)
+            assembly = back_end.assembly_from_deduction(prepared)
+    return Observation(prepared, allows_function_pointers(back_end.options), output, assembly)
 
 
 def _prepare(back_end: BackEnd, text: str) -> tuple[str, bool]:
@@ -126,34 +112,6 @@ def _name_everything(text: str) -> str:
     return _NUMBERED.sub(quoted, print_module(module))
 
 
-def _closest_comparison(
-    text: str, back_end: BackEnd, answers: PassAnswers, declared: dict[Place, str | None]
-) -> tuple[Comparison, int]:
-    """LLVM's answer can depend on addresses, so it agrees if the model gives it in some order of them."""
-    function_pointers = allows_function_pointers(back_end.options)
-    comparisons = []
-    for order in range(ADDRESS_ORDERS):
-        module = parse_module(text)
-        deduction = deduce(module, function_pointers=function_pointers, address_order=order)
-        comparisons.append(compare(module, deduction, answers, declared))
-        if not comparisons[-1].differences:
-            return comparisons[-1], order
-        if not deduction.met_unordered:
-            break
-    return comparisons[0], 0
-
-
-def _mismatch(comparison: Comparison) -> Result:
-    aspect, value, *_ = comparison.differences[0]
-    kinds: dict[type, str] = {Argument: "parameter", Function: "result"}
-    kind = value.opcode if isinstance(value, Instruction) else kinds.get(type(value), "variable")
-    lines = [
-        f"{' '.join(each.place).strip()}: {each.aspect} {each.model} in the model, {each.llvm} in LLVM"
-        for each in comparison.differences[:_SHOWN_DIFFERENCES]
-    ]
-    return Result(Verdict.MISMATCH, Blame.UNKNOWN, f"{aspect} of {kind}", "\n".join(lines))
-
-
 def listed_types(module: Module, case: Case, as_json: bool) -> str:
     """What `difftest types --target spirv` prints for the module that `case` holds."""
     if isinstance(case.data, str):
@@ -163,8 +121,7 @@ def listed_types(module: Module, case: Case, as_json: bool) -> str:
 
 
 def _command(case: Case) -> list[str]:
-    text = case.data if isinstance(case.data, str) else ""
-    triple = [f"-mtriple={triple_for(text)}"] if text else []
+    triple = [f"-mtriple={triple_for(case.data)}"] if isinstance(case.data, str) else []
     return ["llc", f"-O{_level(case)}", *triple, *case.llvm_options, "%s", "-o", "-"]
 
 

@@ -7,10 +7,12 @@ and the types that variables, parameters and results are declared with in the fi
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cache
 from typing import NamedTuple
 
+from difftest.checks.result import Blame, Result, Verdict
+from difftest.ir import parse_module
 from difftest.ir.instructions import Instruction
 from difftest.ir.module import Argument, Function, GlobalVariable, Module
 from difftest.ir.spelling import quote, spell
@@ -33,11 +35,31 @@ from difftest.ir.types import (
     VectorType,
 )
 from difftest.ir.values import Value
-from difftest.models.spirv import Deduction
+from difftest.models.spirv import Deduction, deduce
 from difftest.models.spirv.typed import is_made_up, pointee_of, scalarised
-from difftest.oracle.spirv_answers import LONGEST_TYPE, RESULT, PassAnswers, Place
+from difftest.oracle.spirv_answers import (
+    LONGEST_TYPE,
+    RESULT,
+    PassAnswers,
+    Place,
+    read_declared_pointees,
+    read_pass_output,
+)
 
+ADDRESS_ORDERS = 24
+"""How many orders of LLVM's address-keyed tables the model tries before a difference counts."""
+
+_SHOWN_DIFFERENCES = 12
 _SPIRV_SCALARS = (VOID, I1, I8, I16, I32, I64, HALF, FLOAT, DOUBLE)
+
+
+class Observation(NamedTuple):
+    """What LLVM was given, and what it showed."""
+
+    input: str
+    function_pointers: bool
+    after_deduction: str
+    assembly: str
 
 
 class Difference(NamedTuple):
@@ -60,7 +82,48 @@ class Comparison:
             self.differences.append(Difference(aspect, value, place, ours, theirs))
 
 
-def compare(
+def judge_types(seen: Observation) -> Result:
+    comparison, order = _closest_comparison(seen)
+    stats = {"values compared": comparison.compared, "values not revealed": comparison.unrevealed}
+    if comparison.differences:
+        outputs = {"input.ll": seen.input, "llvm.ll": seen.after_deduction}
+        return replace(_mismatch(comparison.differences), stats=stats, outputs=outputs)
+    if not comparison.compared:
+        detail = "LLVM reveals the type of no pointer here."
+        return Result(Verdict.UNSUPPORTED, signature="nothing to compare", detail=detail, stats=stats)
+    detail = f"{comparison.compared} pointee types agree; LLVM does not reveal {comparison.unrevealed}."
+    if order:
+        detail += " Some depend on where LLVM's values lie in memory."
+    return Result(Verdict.AGREE, detail=detail, stats=stats)
+
+
+def _closest_comparison(seen: Observation) -> tuple[Comparison, int]:
+    """LLVM's answer can depend on addresses, so it agrees if the model gives it in some order of them."""
+    answers, declared = read_pass_output(seen.after_deduction), read_declared_pointees(seen.assembly)
+    comparisons = []
+    for order in range(ADDRESS_ORDERS):
+        module = parse_module(seen.input)
+        deduction = deduce(module, function_pointers=seen.function_pointers, address_order=order)
+        comparisons.append(_compare(module, deduction, answers, declared))
+        if not comparisons[-1].differences:
+            return comparisons[-1], order
+        if not deduction.met_unordered:
+            break
+    return comparisons[0], 0
+
+
+def _mismatch(differences: list[Difference]) -> Result:
+    aspect, value, *_ = differences[0]
+    kinds: dict[type, str] = {Argument: "parameter", Function: "result"}
+    kind = value.opcode if isinstance(value, Instruction) else kinds.get(type(value), "variable")
+    lines = [
+        f"{' '.join(each.place).strip()}: {each.aspect} {each.model} in the model, {each.llvm} in LLVM"
+        for each in differences[:_SHOWN_DIFFERENCES]
+    ]
+    return Result(Verdict.MISMATCH, Blame.UNKNOWN, f"{aspect} of {kind}", "\n".join(lines))
+
+
+def _compare(
     module: Module, deduction: Deduction, answers: PassAnswers, declared: dict[Place, str | None]
 ) -> Comparison:
     comparison = Comparison()

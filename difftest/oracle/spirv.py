@@ -6,7 +6,7 @@ import re
 import textwrap
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from difftest.ir.errors import Unsupported
 from difftest.ir.spelling import to_text
@@ -20,10 +20,11 @@ _PASS = "emit-intrinsics"
 _DECLARED_TRIPLE = re.compile(r'(?m)^[ \t]*target\s+triple\s*=\s*"([^"]*)".*\n?')
 _TRIPLE_IN_RUN_LINE = re.compile(r"(?m)^\s*;\s*RUN:.*?-mtriple[= ](spirv[\w.-]*)")
 _TRIPLE = re.compile(r"spirv(32|64)?(v?1\.[0-6])?(-|$)")
-_DECLINES = re.compile(
-    r"(?im)^(?:LLVM ERROR: .*?(?:requires? the following|requires .*extension|not support|n't support|unsupported"
-    r"|unable to meet SPIR-V requirements|is only (?:available|supported))|(?:\S+: )*error: ).*"
+_APOLOGIES = (
+    *("requires? the following", "requires .*extension", "is required because", "unable to meet SPIR-V"),
+    *("not support", "n't support", "unsupported", "not allowed", "is only (?:available|supported)"),
 )
+_DECLINES = re.compile(rf"(?im)^(?:LLVM ERROR: .*?(?:{'|'.join(_APOLOGIES)})|(?:\S+: )*error: ).*")
 
 
 class Declined(Exception):
@@ -51,7 +52,7 @@ def with_triple(text: str, triple: str) -> str:
 
 @dataclass(frozen=True)
 class BackEnd:
-    """Each method takes valid IR with a SPIR-V triple, and raises `LlvmFault`, `LlvmRefusal` or `Declined`."""
+    """Each method takes valid IR with a SPIR-V triple, and may raise `LlvmFault` or `Declined`."""
 
     llvm: Llvm
     level: int = 0
@@ -81,14 +82,17 @@ class BackEnd:
 
     def _transformed(self, text: str, *limits: str) -> str:
         if self.llvm.is_embedded:
-            return str(self._call("transformed", text, limits))
+            return str(self._call("ir", text, limits))
         # llc writes MIR, a YAML stream whose first document is the IR, indented.
         document = to_text(self._llc(text, *limits)).partition("\n...\n")[0]
         return textwrap.dedent(document.partition("--- |\n")[2]) + "\n"
 
-    def _call(self, job: str, text: str, *arguments: object) -> str | bytes:
+    def _call(self, wanted: str, text: str, limits: Sequence[str] = ()) -> Any:
+        # The last passes keep a static table from one module to the next, and then hand out an id twice.
+        fresh = wanted != "ir"
+        arguments = text, self.level, limits, wanted
         return _unless_declined(
-            lambda: self.llvm.call(f"spirv:{job}", text, self.level, *arguments, options=self.options)
+            lambda: self.llvm.call("spirv:run", *arguments, options=self.options, fresh=fresh)
         )
 
     def _llc(self, text: str, *arguments: str) -> bytes:

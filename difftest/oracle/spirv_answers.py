@@ -30,8 +30,9 @@ _STRUCT_DEFINITION = re.compile(rf"^({_UNNAMED_STRUCT}) = type (.*)$", re.MULTIL
 _UNNAMED_STRUCT_OR_STRING = re.compile(rf'({_UNNAMED_STRUCT})|"[^"]*"')
 _FUNCTION = re.compile(rf"^define .*?(@{_NAME})\(.*?^}}", re.MULTILINE | re.DOTALL)
 _TYPED_CALL = re.compile(
-    rf"^ *(?:(%{_NAME}) = )?call (?:void|{_POINTER}) @llvm\.spv\.(ptrcast|assign\.ptr\.type)[.p\d]*"
-    rf"\({_POINTER} ([%@]{_NAME}), metadata (.*) poison, i32 \d+\)",
+    rf"^ *(?:(%{_NAME}) = )?call (?:void|{_POINTER}) "
+    r"@llvm\.spv\.(ptrcast|assign\.ptr\.type|assign\.type)[.p\d]*"
+    rf"\({_POINTER} ([%@]{_NAME}), metadata (.*) poison(?:, i32 \d+)?\)",
     re.MULTILINE,
 )
 _ADDRESS_SPACES = {
@@ -43,7 +44,7 @@ _ADDRESS_SPACES = {
 @dataclass
 class PassAnswers:
     notes: dict[Place, list[str | None]] = field(default_factory=lambda: defaultdict(list))
-    """The pointees that `llvm.spv.assign.ptr.type` gives each value."""
+    """The pointees that `llvm.spv.assign.ptr.type` gives each value, or the handle type that it is."""
     casts: dict[Place, list[str | None]] = field(default_factory=lambda: defaultdict(list))
     """The pointees to which `llvm.spv.ptrcast` takes each value, directly or through other casts."""
 

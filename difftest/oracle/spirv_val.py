@@ -13,13 +13,12 @@ from difftest.oracle.signatures import scrub
 
 NAME = "spirv-val"
 
-# What varies with the input, though the broken rule is the same.
-_INCIDENTAL = (
-    (r"(<id> |ID |id )?'?\d+\[%[^\]]*\]'?s?", "ID"),
-    (r"\b(Op)?(InBounds)?(Ptr)?AccessChain\b", "AccessChain"),
-    (r"\b(Op)?Atomic[A-Z]\w+", "Atomic"),
-    (r"(?<=[a-z)])\. .*|\(OpType\w+\) ?", ""),
+_COMPLAINT = re.compile(r"(?m)^error: (?:line )?\d+: (.*)(?s:.*?^ +(?:%\S+ = )?(Op\w+))?")
+_ABOUT_TYPES = re.compile(r"(?i)\btype\b|to be a pointer")
+_FAMILIES = re.compile(
+    r"AccessChain|Atomic|Composite(?=Insert|Extract)|Ptr(?=Equal|NotEqual)|CastToPtr|CastToGeneric"
 )
+_ID = re.compile(r"(<id> |ID |id )?'?\d+\[%[^\]]*\]'?s?")
 
 
 def find() -> Path | None:
@@ -38,14 +37,16 @@ def validate(llvm: Llvm, validator: Path, binary: bytes, triple: str) -> None:
     try:
         llvm.tool(validator, [*arguments(triple), "-"], binary)
     except LlvmRefusal as refusal:
-        if not (complaint := re.search(r"(?m)^error: (?:line )?\d+: (.*)", str(refusal))):
+        if not (complaint := _COMPLAINT.search(str(refusal))):
             raise DifftestError(f"{validator}: {str(refusal).splitlines()[0]}") from None
-        raise LlvmInvalidOutput(signature(complaint[1]), f"{NAME}: {str(refusal)[:2000]}") from None
+        raise LlvmInvalidOutput(signature(*complaint.groups("")), f"{NAME}: {str(refusal)[:2000]}") from None
     except LlvmFault as fault:
         raise LlvmInvalidOutput(f"{NAME}: does not finish", fault.detail) from None
 
 
-def signature(complaint: str) -> str:
-    for pattern, replacement in _INCIDENTAL:
-        complaint = re.sub(pattern, replacement, complaint)
-    return f"{NAME}: {scrub(complaint).rstrip('.:')}"
+def signature(complaint: str, opcode: str) -> str:
+    """One missing cast is worded in many ways, by the types involved and the validator's version."""
+    if opcode and _ABOUT_TYPES.search(complaint):
+        family = _FAMILIES.search(opcode)
+        return f"{NAME}: wrong type in {f'Op*{family[0]}*' if family else opcode}"
+    return f"{NAME}: {scrub(_ID.sub('ID', complaint)).partition('. ')[0].rstrip('.: ')}"

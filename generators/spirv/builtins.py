@@ -9,6 +9,7 @@ from difftest.ir.types import (
     I16,
     I32,
     I64,
+    PTR,
     VOID,
     PointerType,
     TargetType,
@@ -94,12 +95,15 @@ def _copy(writer: Writer) -> None:
     if not ends[0] or not ends[1]:
         return
     target, source = ends[0], ends[1]
-    element, (count, size_code) = writer.choices.pick([_element(writer, source), VOID]), _size(writer)
+    element, (count, size_code) = _element(writer, source), _size(writer)
     repeated = "S_" if isinstance(element, VectorType) else _code(element)
     codes = f"{_pointer_code(target, element)}PU3AS{source.space}K{repeated}{size_code}9ocl_event"
-    arguments = [target, source, count, Operand(EVENT, "zeroinitializer")]
-    event = _call(writer, EVENT, "async_work_group_copy", codes, arguments)
-    if event and writer.choices.chance(0.5):
+    # Before it had target extension types, clang passed an event as a pointer.
+    no_event = Operand(PTR, "null") if writer.has("events as pointers") else Operand(EVENT, "zeroinitializer")
+    event = _call(writer, no_event.type, "async_work_group_copy", codes, [target, source, count, no_event])
+    if event and event.type is PTR:
+        writer.scope.pop()
+    elif event and writer.choices.chance(0.5):
         slot, generic = writer.alloca(EVENT), PointerType(GENERIC)
         writer.emit(f"store {event}, {slot}")
         events = writer.define(generic, f"addrspacecast {slot} to {generic}")

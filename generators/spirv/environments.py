@@ -20,6 +20,7 @@ _EVERYWHERE = {
     "byte offsets": 0.4,
     "switches": 0.3,
 }
+_VULKAN = _EVERYWHERE | {"byte offsets": 0.7}
 _OPENCL = _EVERYWHERE | {
     "pointers to pointers": 0.55,
     "selects": 0.5,
@@ -37,6 +38,7 @@ _OPENCL = _EVERYWHERE | {
     "atomics": 0.2,
     "pointer atomics": 0.05,
     "builtins": 0.35,
+    "events as pointers": 0.4,
     "memory intrinsics": 0.12,
     "unsized arrays": 0.06,
     "one-lane vectors": 0.03,
@@ -90,7 +92,7 @@ ENVIRONMENTS = [
             "spirv-unknown-vulkan1.3-compute",
             f"e-{_VECTORS}-G10",
             I32,
-            _EVERYWHERE,
+            _VULKAN,
             (SHADER_PRIVATE, LOCAL),
         ),
     ),

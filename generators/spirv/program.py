@@ -151,7 +151,7 @@ class Program:
             types.append(VectorType(self.pointer_type(), 2))
         if self.has("one-lane vectors"):
             types.append(VectorType(types[0], 1))
-        for _ in range(self.choices.below(4)):
+        for _ in range(self.choices.below(4) + 2 * self.logical):  # a shader's pointers only lead into those
             types.append(self._composite(types))
         return types
 

@@ -1,4 +1,4 @@
-"""Straight-line code. Each function writes one small statement, or nothing if the scope lacks its operands."""
+"""Straight-line code. Each function writes one statement, or none if the scope lacks its operands."""
 
 from __future__ import annotations
 

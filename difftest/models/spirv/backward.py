@@ -14,7 +14,7 @@ from difftest.ir.values import Value
 from difftest.models.spirv.demands import Demand, demand_of
 from difftest.models.spirv.ledger import Ledger, is_shared_constant
 from difftest.models.spirv.rules import Decision, Rule
-from difftest.models.spirv.typed import is_pointer, scalarised
+from difftest.models.spirv.typed import is_pointer
 
 
 class BackwardWalk:
@@ -55,7 +55,7 @@ class BackwardWalk:
             ledger.add_note(operand, ledger.known[operand], user.function)
 
     def _decide_return_type(self, last: Return, only: Collection[Value] | None) -> None:
-        """The first typed `ret` that the walk meets decides, for the calls seen so far and the other `ret`s."""
+        """The first typed `ret` of the walk decides, for the calls seen so far and the other `ret`s."""
         ledger, function = self.ledger, last.function
         if last.value is None or not is_pointer(last.value.type):
             return
@@ -66,9 +66,9 @@ class BackwardWalk:
             return
         ledger.learn(function, Decision(type, Rule.RETURN, last))
         for call in dict.fromkeys(function.users):
-            if isinstance(call, Call) and call.called_function is function and ledger.note_of(call):
-                if previous := ledger.pointee(call):
-                    decision = Decision(scalarised(type), Rule.CALL, last)
-                    ledger.retype(call, decision, previous, spare=last if call is last.value else None)
+            is_call = isinstance(call, Call) and call.called_function is function
+            if is_call and ledger.note_of(call) and (previous := ledger.pointee(call)):
+                spare = last if call is last.value else None
+                ledger.retype(call, Decision(type, Rule.CALL, last), previous, spare)
         for other in self.untyped_returns:
             self.visit(other, only)

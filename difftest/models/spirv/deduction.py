@@ -126,10 +126,7 @@ def _conclude(ledger: Ledger, module: Module, met_unordered: bool) -> Deduction:
         for value in (*function.arguments, *function.instructions()):
             if is_pointer(value.type):
                 pointees[value] = _final_decision(ledger, value)
-    notes = {
-        value: [note.decision.type for note in notes if not note.opaque]
-        for value, notes in ledger.notes.items()
-    }
+    notes = {value: [note.decision.type for note in notes] for value, notes in ledger.notes.items()}
     casts: dict[tuple[Function, Value], list[Type]] = {}
     for cast in ledger.casts:
         casts.setdefault((cast.function, uncast(cast)), []).append(cast.target)

@@ -8,6 +8,7 @@ gets a cast.
 
 from __future__ import annotations
 
+import re
 from dataclasses import dataclass
 from itertools import count
 
@@ -27,9 +28,7 @@ MAX_TYPE_SIZE = 100_000
 """Of a deduced type written out in full. Globals that point twice to the last one double it at each step."""
 
 # Only logical SPIR-V measures anything, and a back end ignores the layout that a module declares.
-_LOGICAL_LAYOUT = DataLayout(
-    "e-i64:64-v16:16-v24:32-v32:32-v48:64-v96:128-v192:256-v256:256-v512:512-v1024:1024"
-)
+_LOGICAL_LAYOUT = "e-i64:64-v16:16-v24:32-v32:32-v48:64-v96:128-v192:256-v256:256-v512:512-v1024:1024"
 
 
 @dataclass(slots=True)
@@ -43,10 +42,8 @@ class Note:
 
 class Ledger:
     def __init__(self, module: Module, function_pointers: bool) -> None:
-        self.layout = _LOGICAL_LAYOUT
-        self.logical = module.triple.startswith("spirv") and not module.triple.startswith(
-            ("spirv32", "spirv64")
-        )
+        self.layout = DataLayout(_LOGICAL_LAYOUT)
+        self.logical = bool(re.match(r"spirv(?!32|64)", module.triple))
         """Logical SPIR-V has no pointer arithmetic."""
         self.shader = "-vulkan" in module.triple
         self.function_pointers = function_pointers
@@ -64,6 +61,9 @@ class Ledger:
         self.lowered: set[Value] = set()
         """Instructions that have become intrinsic calls, which no rule understands."""
         self.nameless: set[Value] = set()
+        """Instructions that the pass deletes, or replaces by one without a name."""
+        self.awaiting_base: set[Value] = set()
+        """Byte GEPs whose base is being typed. In unreachable code a GEP can be its own base."""
         self.repairing = False
         self._serials = count()
         self._extents: dict[Type, tuple[int, int]] = {}
@@ -76,7 +76,7 @@ class Ledger:
         self.known[value] = decision._replace(type=scalarised(self.bounded(decision.type)))
 
     def bounded(self, type: Type) -> Type:
-        """A chain of stores or globals can nest types without limit, though each type in the input is flat."""
+        """A chain of stores or globals can nest types without limit, even if the input's are flat."""
         depth, size = self._extent(type)
         if depth > MAX_NESTING or size > MAX_TYPE_SIZE:
             raise Unsupported("a deduced type that is too deeply nested")

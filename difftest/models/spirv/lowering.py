@@ -6,6 +6,7 @@ say in the functions that follow or in the final repair. Pointer bitcasts are de
 
 from __future__ import annotations
 
+from difftest.ir.constants import TRUE
 from difftest.ir.instructions import (
     Alloca,
     Cast,
@@ -33,8 +34,9 @@ def lower(ledger: Ledger, instruction: Instruction) -> None:
             ledger.known.pop(instruction, None)
         if not ledger.is_provisional(instruction):
             ledger.provisional.pop(instruction, None)
-    if isinstance(instruction, InsertValue | InsertElement) and isinstance(instruction.operands[1], Function):
-        Marker(VOID, instruction.operands, instruction.parent)  # it will be mistaken for a call site
+        if any(isinstance(operand, Function) for operand in instruction.operands):
+            in_bounds = [TRUE] if isinstance(instruction, GetElementPtr) else []
+            Marker(VOID, [*in_bounds, *instruction.operands], instruction.parent)  # taken for a call site
 
 
 def _becomes_call(instruction: Instruction) -> bool:
@@ -44,7 +46,7 @@ def _becomes_call(instruction: Instruction) -> bool:
         return is_expanded_constant or value.type.is_aggregate or isinstance(value.type, VectorType)
     if isinstance(instruction, Load):
         return instruction.type.is_aggregate
-    return isinstance(instruction, Alloca | GetElementPtr | CmpXchg)
+    return isinstance(instruction, Alloca | GetElementPtr | CmpXchg | InsertValue | InsertElement)
 
 
 def _delete_bitcast(ledger: Ledger, bitcast: Cast) -> None:

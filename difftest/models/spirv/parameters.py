@@ -95,9 +95,9 @@ def type_copy_arguments(ledger: Ledger, copy: Function) -> None:
             if not is_pointer(parameter.type) or attribute_type(parameter):
                 continue
             type = builtin(copy.name).base_type(parameter.index)
-            if type and not isinstance(type, TargetType):
-                if argument not in ledger.known and not isinstance(argument, GlobalValue):
-                    _type_copied(ledger, call, argument, Decision(type, Rule.MANGLED_NAME, call))
+            is_open = argument not in ledger.known and not isinstance(argument, GlobalValue)
+            if is_open and type and not isinstance(type, TargetType):
+                _type_copied(ledger, call, argument, Decision(type, Rule.MANGLED_NAME, call))
 
 
 def _type_copied(ledger: Ledger, call: Call, argument: Value, decision: Decision) -> None:

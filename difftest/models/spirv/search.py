@@ -133,9 +133,8 @@ class _Search:
             case Phi():
                 return (yield from self.of_phi(value)), Rule.PHI
             case Select():
-                return (yield self.by_users(value.if_true)) or (
-                    yield self.by_users(value.if_false)
-                ), Rule.SELECT
+                first = yield self.by_users(value.if_true)
+                return first or (yield self.by_users(value.if_false)), Rule.SELECT
             case Call():
                 return (yield from self.of_call(value))
         return None, Rule.DEFAULT
@@ -149,9 +148,12 @@ class _Search:
         return type
 
     def of_gep(self, gep: GetElementPtr) -> Finding:
-        if self.ledger.logical and gep.source_type is I8 and len(gep.operands) == 2:
-            base = yield _Search(self.ledger, desperate=True).guess(uncast(gep.pointer))
-            if member := base and member_at(base, gep.operands[1], self.ledger.layout):
+        ledger, is_byte_offset = self.ledger, gep.source_type is I8 and len(gep.operands) == 2
+        if ledger.logical and is_byte_offset and gep not in ledger.awaiting_base:
+            ledger.awaiting_base.add(gep)
+            base = yield _Search(ledger, desperate=True).guess(uncast(gep.pointer))
+            ledger.awaiting_base.remove(gep)
+            if member := base and member_at(base, gep.operands[1], ledger.layout):
                 return member, Rule.BYTE_OFFSET
         return gep.result_element_type, Rule.GEP
 

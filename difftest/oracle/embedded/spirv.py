@@ -21,21 +21,16 @@ _STRUCT_BY_ADDRESS = re.compile(r'%"type (0x[0-9a-f]+)"')
 _PROBE = 'target triple = "spirv64"\ndefine spir_kernel void @k(ptr %p) {\n store i16 0, ptr %p\n ret void\n}'
 
 
-def binary(text: str, level: int) -> bytes:
-    with _back_end(text, level, ()) as (machine, module):
-        return bytes(machine.emit_object(module))
-
-
-def assembly(text: str, level: int, limits: Sequence[str]) -> str:
+def run(text: str, level: int, limits: Sequence[str], wanted: str) -> str | bytes:
+    """The "binary", the "assembly" or the "ir" that the passes within `limits` leave."""
+    if wanted == "ir":
+        _prove_limits()
     with _back_end(text, level, limits) as (machine, module):
-        return str(machine.emit_assembly(module))
-
-
-def transformed(text: str, level: int, limits: Sequence[str]) -> str:
-    """The IR after the passes within `limits`."""
-    _prove_limits()
-    with _back_end(text, level, limits) as (machine, module):
-        machine.emit_assembly(module)
+        if wanted == "binary":
+            return bytes(machine.emit_object(module))
+        assembly = str(machine.emit_assembly(module))
+        if wanted == "assembly":
+            return assembly
         output = printed(module)
         return output if _STRUCT_BY_ADDRESS.search(text) else output + _hidden_structs(output)
 
@@ -44,15 +39,17 @@ def transformed(text: str, level: int, limits: Sequence[str]) -> str:
 def _back_end(
     text: str, level: int, limits: Sequence[str]
 ) -> Iterator[tuple[llvm.TargetMachine, llvm.ModuleRef]]:
-    with loaded(text) as module:
-        # A machine serves one module only: it keeps types that belong to the module's context.
-        with llvm.Target.from_triple(module.triple).create_target_machine(opt=level) as machine:
-            module.data_layout = str(machine.target_data)
-            set_options(*limits)
-            try:
-                yield machine, module
-            finally:
-                set_options(*[limit.partition("=")[0] + "=" for limit in limits])
+    # A machine serves one module only: it keeps types that belong to the module's context.
+    with (
+        loaded(text) as module,
+        llvm.Target.from_triple(module.triple).create_target_machine(opt=level) as machine,
+    ):
+        module.data_layout = str(machine.target_data)
+        set_options(*limits)
+        try:
+            yield machine, module
+        finally:
+            set_options(*[limit.partition("=")[0] + "=" for limit in limits])
 
 
 def _hidden_structs(output: str) -> str:

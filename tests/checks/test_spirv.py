@@ -1,0 +1,204 @@
+import json
+import os
+import re
+
+import pytest
+
+from difftest.checks.judge import judge
+from difftest.checks.spirv import TARGET, observe
+from difftest.checks.spirv_types import judge_types
+from difftest.ir.case import Case
+from difftest.oracle import Llvm, spirv_val
+from difftest.oracle.spirv import BackEnd
+from generators.spirv import generate
+from tests.support import difftest, first_model_finding, generated
+
+TRIPLE = 'target triple = "spirv64-unknown-unknown"\n'
+KERNEL = (
+    TRIPLE
+    + """
+@number = addrspace(1) global i16 0
+@link = addrspace(1) global ptr addrspace(1) @number
+
+define spir_func ptr addrspace(1) @next(ptr addrspace(1) %0) {
+  %2 = getelementptr float, ptr addrspace(1) %0, i32 1
+  ret ptr addrspace(1) %2
+}
+
+define spir_kernel void @k(ptr addrspace(1) %p, ptr addrspace(1) %unused) {
+  %q = call spir_func ptr addrspace(1) @next(ptr addrspace(1) %p)
+  store i32 0, ptr addrspace(1) %q
+  ret void
+}
+"""
+)
+AGGREGATE_SELECT = (
+    TRIPLE
+    + """define spir_kernel void @k(ptr addrspace(1) %a, i1 %c) {
+  %x = load { i32 }, ptr addrspace(1) %a
+  %z = select i1 %c, { i32 } %x, { i32 } %x
+  ret void
+}"""
+)
+SELF_REFERENCE = (
+    TRIPLE
+    + """@g = addrspace(1) global [2 x ptr addrspace(1)] [ptr addrspace(1) @g, ptr addrspace(1) @g]
+define spir_kernel void @k(ptr addrspace(1) %p) {
+  store i32 0, ptr addrspace(1) %p
+  ret void
+}"""
+)
+ONE_LANE = (
+    TRIPLE
+    + """define spir_kernel void @k(ptr addrspace(1) %p) {
+  store <1 x i32> zeroinitializer, ptr addrspace(1) %p
+  ret void
+}"""
+)
+needs_validator = pytest.mark.skipif(not spirv_val.find(), reason="needs spirv-val on PATH")
+
+
+def check(text, llvm, **fields):
+    return judge(Case("spirv", text, **fields), llvm)
+
+
+def test_agreement_counts_variables_results_and_unnamed_values(llvm):
+    result = check(KERNEL, llvm)
+    assert result.verdict == "agree"
+    assert (result.stats["values compared"], result.stats["values not revealed"]) == (8, 0)
+
+
+def test_a_short_campaign_finds_no_fault_in_the_model(llvm):
+    assert first_model_finding(generated(generate, 25, seed=2), llvm) is None
+
+
+@pytest.mark.parametrize(
+    ("field", "old", "new", "signature"),
+    [
+        ("after_deduction", "%q, metadata float", "%q, metadata half", "pointee of call"),
+        ("after_deduction", "%q, metadata i32", "%q, metadata i64", "casts of call"),
+        ("assembly", "OpTypeInt 16", "OpTypeInt 64", "declared pointee of variable"),
+        ("assembly", "OpTypeFloat 32", "OpTypeFloat 16", "declared pointee of result"),
+    ],
+)
+def test_each_kind_of_answer_is_compared(llvm, field, old, new, signature):
+    seen = observe(BackEnd(llvm), KERNEL)
+    result = judge_types(seen._replace(**{field: getattr(seen, field).replace(old, new)}))
+    assert (result.verdict, result.signature) == ("mismatch", signature)
+
+
+def test_a_struct_inside_a_typed_pointer_is_compared(llvm):
+    text = (
+        TRIPLE
+        + """@n = addrspace(1) global i16 0
+        @s = addrspace(1) global { ptr addrspace(1) } { ptr addrspace(1) @n }
+        define void @f(ptr %p) {
+          store ptr addrspace(1) @s, ptr %p
+          ret void
+        }"""
+    )
+    seen = observe(BackEnd(llvm), text, may_finish=False)
+    assert judge_types(seen).verdict == "agree"
+    damaged = re.sub(r'(?m)^(%"type .*)i16', r"\1i64", seen.after_deduction)
+    assert judge_types(seen._replace(after_deduction=damaged)).verdict == "mismatch"
+
+
+def test_nothing_compared_is_not_agreement(llvm):
+    result = check(TRIPLE + "define spir_kernel void @k() {\n ret void\n}", llvm)
+    assert (result.verdict, result.signature) == ("unsupported", "nothing to compare")
+
+
+def test_invalid_input_is_rejected(llvm):
+    assert check(TRIPLE + "define void @f() {\n %a = add i8 %a, 1\n ret void\n}", llvm).verdict == "rejected"
+
+
+def test_an_abort_in_the_deduction_is_a_crash(llvm):
+    result = check(AGGREGATE_SELECT, llvm)
+    assert (result.verdict, result.blame) == ("crash", "llvm")
+    assert "illegal aggregate intrinsic user" in result.signature
+
+
+def test_types_are_still_compared_when_a_later_pass_crashes(llvm):
+    result = check(SELF_REFERENCE, llvm)
+    assert result.signature == "stack overflow in SPIRVModuleAnalysis::visitDecl"
+    assert result.stats["values compared"] == 1
+
+
+def test_a_missing_extension_is_no_fault(llvm):
+    result = check(TRIPLE + "define void @f(ptr %g) {\n %s = alloca i8\n call void %g()\n ret void\n}", llvm)
+    assert result.verdict == "agree"
+    assert result.stats["declined by the back end"] == 1
+
+
+@needs_validator
+def test_what_the_validator_refuses_is_invalid_output(llvm):
+    result = check(ONE_LANE, llvm)
+    assert (result.verdict, result.blame) == ("invalid-output", "llvm")
+    assert result.signature == check(ONE_LANE.replace("i32", "float"), llvm).signature
+
+
+def test_a_missing_validator_is_said(llvm, monkeypatch, tmp_path):
+    monkeypatch.setenv("PATH", str(tmp_path))
+    result = check(ONE_LANE, llvm)
+    assert result.verdict == "agree"
+    assert "spirv-val is not on PATH" in result.detail
+
+
+def test_bitcode_is_checked_like_text(llvm):
+    case = Case("spirv", llvm.call("core:to_bitcode", KERNEL))
+    assert TARGET.applies(case)
+    assert judge(case, llvm).stats["values compared"] == 8
+
+
+@pytest.mark.parametrize(
+    ("head", "triple", "applies"),
+    [
+        (TRIPLE, "spirv64-unknown-unknown", True),
+        ("; RUN: llc -mtriple=spirv1.6-vulkan1.3-compute %s\n", "spirv1.6-vulkan1.3-compute", True),
+        ('target triple = "spir"\n', "spirv32-unknown-unknown", False),
+        ("", "spirv64-unknown-unknown", False),
+    ],
+)
+def test_the_triple(head, triple, applies):
+    assert f"-mtriple={triple}" in TARGET.command(Case("spirv", head))
+    assert TARGET.applies(Case("spirv", head)) is applies
+
+
+def test_another_build(llvm_build):
+    with Llvm(llvm_build(22)) as build:
+        assert check(KERNEL, build).stats["values compared"] == 8
+        assert check(SELF_REFERENCE, build).verdict == "crash"
+
+
+def test_a_build_without_the_back_end(llvm_build):
+    with Llvm(llvm_build(16)) as build:
+        assert check(KERNEL, build).signature == "a build of LLVM without the SPIR-V back end"
+
+
+def test_the_suite_of_pointer_tests(llvm, suites):
+    for path in sorted((suites / "llvm" / "SPIRV-pointers").glob("type-deduce-*.ll")):
+        assert not any(each.blame != "llvm" for each in check(path.read_text(), llvm).findings), path.name
+
+
+def test_types_needs_no_llvm(tmp_path):
+    (tmp_path / "llvmlite.py").write_text("raise ImportError")
+    hidden = {"PYTHONPATH": os.pathsep.join([str(tmp_path), os.environ.get("PYTHONPATH", "")])}
+    done = difftest("types", "-", "--target", "spirv", "--json", stdin=KERNEL, env=hidden)
+    assert json.loads(done.stdout) == {
+        "globals": {"@number": "i16", "@link": "i16 addrspace(1)*"},
+        "@next": {"result": "float", "%0": "float", "%2": "float"},
+        "@k": {"%p": "float", "%unused": "i8", "%q": "float"},
+    }
+
+
+def test_types_shows_the_rule_and_the_instruction():
+    lines = difftest("types", "-", "--target", "spirv", stdin=KERNEL).stdout.splitlines()
+    assert "%0 float indexed as %2 = getelementptr float, ptr addrspace(1) %0, i32 1" in [
+        " ".join(line.split()) for line in lines
+    ]
+
+
+def test_types_says_where_bad_input_goes_wrong():
+    done = difftest("types", "-", "--target", "spirv", stdin="define void @f(")
+    assert done.returncode == 2
+    assert done.stderr.startswith("difftest: <stdin>:1:")

@@ -1,0 +1,42 @@
+"""Each rule of the model is broken in turn, and a short campaign must notice."""
+
+from functools import cache
+
+import pytest
+
+from ci.faults.spirv import BY_RULE, FAULTS
+from difftest.checks import spirv_types
+from difftest.checks.judge import attempt
+from difftest.checks.spirv import observe
+from difftest.ir.choices import SeedChoices
+from difftest.models.spirv import Rule
+from difftest.oracle.spirv import BackEnd
+from generators.spirv import generate
+
+CASES = 400
+
+
+@pytest.fixture(scope="module")
+def observed(llvm):
+    """LLVM's side of a generated case, which is the same whatever is planted; None if it shows nothing."""
+
+    @cache
+    def case(index):
+        generated = generate(SeedChoices(1, index))
+        back_end = BackEnd(llvm, options=generated.llvm_options)
+        seen = attempt(lambda: observe(back_end, generated.data, may_finish=False))
+        return seen if isinstance(seen, spirv_types.Observation) else None
+
+    return case
+
+
+def test_every_rule_has_a_fault():
+    assert set(BY_RULE) == set(Rule)
+
+
+@pytest.mark.parametrize("fault", FAULTS, ids=lambda fault: fault.name)
+def test_a_campaign_notices(fault, observed):
+    with fault.planted():
+        observations = filter(None, map(observed, range(CASES)))
+        seen = next(each for each in observations if spirv_types.judge_types(each).verdict == "mismatch")
+    assert spirv_types.judge_types(seen).verdict == "agree"
