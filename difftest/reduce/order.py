@@ -36,6 +36,7 @@ _WORD_COSTS = {
 }
 _ODD_TYPES = ("bfloat", "fp128", "x86_fp80", "ppc_fp128")
 _ODD_TYPE_COST = 1000 * (len(PLAIN_TYPES) + 1)
+_ONE_LANE_COST = 4  # A vector of one lane is a special case to LLVM, so two are plainer.
 _NAME_COST = 600  # More than any 64-bit constant.
 
 
@@ -71,7 +72,8 @@ def rank(case: Case) -> Rank:
         options=options,
         words=words.total(),
         irregular_names=sum(word[0] in "%@" and not _REGULAR_NAME.fullmatch(word) for word in words),
-        oddness=sum(_oddness(word) * times for word, times in words.items()),
+        oddness=sum(_oddness(word) * times for word, times in words.items())
+        + _ONE_LANE_COST * data.count("<1 x "),
         jumps_back=_jumps_back(data),
         length=len(data),
         spelling=data,

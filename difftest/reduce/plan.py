@@ -15,6 +15,8 @@ from difftest.reduce.moves import Pass
 from difftest.reduce.passes import COARSE, FINE, TIDYING, target, text
 from difftest.reduce.search import OutOfTime, Search
 
+_FIRST_PATIENCE = 12
+
 
 def minimise(
     case: Case,
@@ -47,6 +49,7 @@ def _reduce_module(
     search: Search, extra_passes: Sequence[Pass], plain_settings: Sequence[Mapping[str, str]]
 ) -> None:
     _settle(search, plain_settings)
+    _cut_down(search)
     for once in (*COARSE, *extra_passes, *TIDYING):
         search.run_once(once)
     while True:
@@ -54,6 +57,16 @@ def _reduce_module(
         if not _settle(search, plain_settings):
             break
     search.run_once(text.omit_alignments)
+
+
+def _cut_down(search: Search) -> None:
+    """On a large input a pass that keeps failing makes way, since another may remove what it labours on."""
+    patience = _FIRST_PATIENCE
+    while (before := search.instructions) > 4 * patience:
+        for coarse in COARSE:
+            search.run_once(coarse, patience)
+        if search.instructions > before * 3 // 4:
+            patience *= 4
 
 
 def _settle(search: Search, plain_settings: Sequence[Mapping[str, str]]) -> bool:

@@ -56,6 +56,10 @@ class Search:
         if self._pool:
             self._pool.shutdown(wait=failure is None, cancel_futures=True)
 
+    @property
+    def instructions(self) -> int:
+        return self._current_rank.instructions
+
     def restate(self, case: Case) -> bool:
         """Go on from another spelling of the current case, simpler or not, if that is interesting too."""
         self._check_time()
@@ -72,8 +76,8 @@ class Search:
             if idle == len(passes):
                 return
 
-    def run_once(self, chosen: Pass) -> bool:
-        """Sweep over the moves of one pass; whether any was kept."""
+    def run_once(self, chosen: Pass, patience: int | None = None) -> bool:
+        """Sweep over a pass's moves, or until `patience` tries in a row fail; whether any was kept."""
         start = self.current
         if self._exhausted.get(chosen) is start:
             return False
@@ -82,10 +86,11 @@ class Search:
         while True:
             self._check_time()
             moves = chosen.moves(self.current)
-            last = self._take_first(moves, tries(moves.count, last))
+            last = self._take_first(moves, itertools.islice(tries(moves.count, last), patience))
             if last is None:
                 break
-        self._exhausted[chosen] = start
+        if patience is None:
+            self._exhausted[chosen] = start
         return self.current is not start
 
     def _take_first(self, moves: Moves, choices: Iterable[range]) -> range | None:

@@ -57,7 +57,7 @@ def _shrinkings(type: Type, layout: DataLayout) -> Iterator[Change]:
     if isinstance(type, ArrayType):
         yield from (_change(type, ArrayType(type.element, n)) for n in smaller_numbers(type.count) if n > 1)
     if isinstance(type, VectorType):
-        lengths = [(n, type.scalable) for n in smaller_numbers(type.count) if n]
+        lengths = [(n, type.scalable) for n in dict.fromkeys([2, *smaller_numbers(type.count)]) if n > 1]
         for length in [(type.count, False)] * type.scalable + lengths:
             yield Change(partial(_with_length, type, *length))
 
@@ -191,7 +191,7 @@ def _halved_width(type: Type) -> Type | None:
 
 
 def _halved_length(type: Type) -> Type | None:
-    if isinstance(type, VectorType) and type.count > 1:
+    if isinstance(type, VectorType) and type.count > 2:
         return VectorType(type.element, (type.count + 1) // 2, type.scalable)
     if isinstance(type, ArrayType):
         return ArrayType(type.element, (type.count + 1) // 2)

@@ -1,0 +1,158 @@
+"""Properties of every pass, on generated modules and on LLVM's own tests."""
+
+from collections import Counter
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from difftest.ir import parse_module, print_module
+from difftest.ir.case import Case
+from difftest.ir.choices import SeedChoices
+from difftest.oracle import LlvmRefusal
+from difftest.reduce.order import rank
+from difftest.reduce.passes import COARSE, FINE, TIDYING
+from difftest.reduce.plan import minimise
+from generators import spirv, sroa, vplan
+
+PASSES = (*COARSE, *TIDYING, *FINE)
+cases = st.builds(
+    lambda generate, index: generate(SeedChoices("reduce", index)),
+    st.sampled_from([sroa.generate, spirv.generate, vplan.generate]),
+    st.integers(0, 10_000),
+)
+
+
+def is_valid(llvm, case):
+    try:
+        llvm.normalize(case.data)
+    except LlvmRefusal:
+        return False
+    return True
+
+
+def middle_moves(case):
+    for each in PASSES:
+        moves = each.moves(case)
+        if moves.count and (candidate := moves.make(range(moves.count // 2, moves.count // 2 + 1))):
+            yield each, candidate
+
+
+@settings(max_examples=15)
+@given(cases, st.sampled_from(PASSES), st.integers(0, 10_000))
+def test_a_move_gives_the_same_candidate_every_time(case, chosen, number):
+    moves = chosen.moves(case)
+    if moves.count:
+        move = range(number % moves.count, number % moves.count + 1)
+        assert moves.make(move) == moves.make(move) == chosen.moves(case).make(move)
+
+
+def test_nearly_all_candidates_are_valid(llvm):
+    generators = [sroa.generate, spirv.generate, vplan.generate] * 2
+    valid = Counter(
+        is_valid(llvm, candidate)
+        for index, generate in enumerate(generators)
+        for _, candidate in middle_moves(generate(SeedChoices("valid", index)))
+    )
+    assert valid[True] > 100
+    assert valid[False] < valid.total() / 10
+
+
+def test_passes_cope_with_the_odd_corners_of_the_language(llvm, suites):
+    tried = Counter()
+    for path in sorted((suites / "llvm" / "Feature").glob("*.ll")):
+        if path.stat().st_size < 1500:
+            case = Case("", print_module(parse_module(llvm.normalize(path.read_text()))))
+            tried.update(each.name for each, _ in middle_moves(case))
+    assert len(tried) > len(PASSES) * 3 // 4
+
+
+@settings(max_examples=6)
+@given(cases)
+def test_anything_valid_reduces_to_nothing(llvm, case):
+    result = minimise(case, lambda candidate: is_valid(llvm, candidate))
+    assert (result.data, result.llvm_options) == ("", ())
+
+
+@settings(max_examples=6)
+@given(cases, st.sampled_from([" = load ", "store ", " = getelementptr ", " = phi "]))
+def test_the_result_is_interesting_and_a_fixed_point(llvm, case, word):
+    def interesting(candidate):
+        return word in candidate.data and is_valid(llvm, candidate)
+
+    if interesting(case):
+        result = minimise(case, interesting)
+        assert interesting(result)
+        assert rank(result).instructions <= 3
+        assert minimise(result, interesting) == result
+
+
+def reduced(llvm, text, *words):
+    def interesting(case):
+        return all(word in case.data for word in words) and is_valid(llvm, case)
+
+    return minimise(Case("", text), interesting).data
+
+
+CLUTTERED = """
+target datalayout = "E-p:32:32-i64:64-n8:16:32"
+%big = type { i64, [10 x [6 x [3 x ptr]]], <4 x half> }
+@table = internal constant [3 x i32] [i32 1, i32 2, i32 3], section "rare"
+declare i32 @personality(...)
+declare fastcc i64 @opaque(i64 noundef, ptr)
+declare void @llvm.memcpy.p0.p0.i64(ptr, ptr, i64, i1)
+
+define internal i64 @helper(i64 %x) {
+  %third = udiv exact i64 %x, 3
+  ret i64 %third
+}
+
+define i64 @main(ptr noalias %in, i64 %n, <8 x i32> %lanes) #0 personality ptr @personality {
+start:
+  %slot = alloca %big, align 16
+  %field = getelementptr inbounds %big, ptr %slot, i32 0, i32 1, i64 4, i64 2
+  call void @llvm.memcpy.p0.p0.i64(ptr align 4 %field, ptr %in, i64 12, i1 false)
+  switch i64 %n, label %loop [ i64 7, label %done  i64 9, label %call ]
+loop:
+  %i = phi i64 [ 0, %start ], [ %next, %loop ]
+  %next = add nuw i64 %i, 1
+  store volatile i64 %i, ptr %slot, !nontemporal !0
+  %more = icmp ult i64 %next, %n
+  br i1 %more, label %loop, label %call
+call:
+  %part = call i64 @helper(i64 %n)
+  %got = invoke fastcc i64 @opaque(i64 %part, ptr @table) to label %done unwind label %pad
+pad:
+  %caught = landingpad { ptr, i32 } catch ptr @table
+  resume { ptr, i32 } %caught
+done:
+  %mixed = shufflevector <8 x i32> %lanes, <8 x i32> poison, <2 x i32> <i32 5, i32 1>
+  %result = bitcast <2 x i32> %mixed to i64
+  ret i64 %result
+}
+attributes #0 = { nounwind "target-features"="+one,+two,+three" }
+!0 = !{i32 1}
+"""
+
+
+@pytest.mark.parametrize(
+    ("words", "minimum"),
+    [
+        (["alloca", "@llvm.memcpy.p0.p0.i64(ptr %v"], "X"),
+        (["volatile"], "X"),
+        (["udiv exact"], "X"),
+        (["shufflevector"], "X"),
+        (["invoke"], "X"),
+        (["+two", "p:32"], "X"),
+    ],
+)
+def test_exact_minimum(llvm, words, minimum):
+    assert reduced(llvm, CLUTTERED, *words) == minimum
+
+
+def test_a_function_of_thousands_of_blocks(llvm):
+    blocks = "".join(f"b{n}:\n  br i1 %c, label %b{n + 1}, label %end\n" for n in range(2000))
+    text = (
+        f"define void @f(i1 %c) {{\n{blocks}b2000:\n  fence seq_cst\n  br label %end\nend:\n  ret void\n}}\n"
+    )
+    assert reduced(llvm, text, "fence") == "define void @f() {\nentry:\n  fence seq_cst\n  ret void\n}\n"
