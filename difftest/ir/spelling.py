@@ -5,8 +5,10 @@ any bytes survive a round trip.
 """
 
 import re
+from functools import lru_cache
 
 _BARE_NAME = re.compile(r"[-a-zA-Z$._][-a-zA-Z$._0-9]*")
+_PLAIN = re.compile(r"[ !#-\[\]-~]*")
 _NEEDS_ESCAPE = re.compile(rb'[^ -~]|["\\]')
 _NEEDS_ESCAPE_IN_METADATA_NAME = re.compile(rb"^[0-9]|[^-a-zA-Z$._0-9]")
 _ESCAPE = re.compile(rb"\\(\\|[0-9a-fA-F]{2})")
@@ -25,6 +27,8 @@ def _escaped(found: re.Match[bytes]) -> bytes:
 
 
 def quote(string: str | bytes) -> str:
+    if isinstance(string, str) and _PLAIN.fullmatch(string):
+        return f'"{string}"'
     data = to_bytes(string) if isinstance(string, str) else string
     return '"' + _NEEDS_ESCAPE.sub(_escaped, data).decode() + '"'
 
@@ -44,5 +48,6 @@ def spell(name: str) -> str:
     return name if _BARE_NAME.fullmatch(name) else quote(name)
 
 
+@lru_cache
 def spell_metadata_name(name: str) -> str:
     return _NEEDS_ESCAPE_IN_METADATA_NAME.sub(_escaped, to_bytes(name)).decode()

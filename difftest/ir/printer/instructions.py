@@ -32,9 +32,9 @@ def instruction_text(printer: Printer, instruction: Instruction) -> str:
     if isinstance(instruction, calls.Call) and instruction.tail:
         text = f"{instruction.tail} {text}"
     if instruction.metadata:
-        pairs = sorted(
-            instruction.metadata.items(), key=lambda pair: _KIND_RANKS.get(pair[0], len(_KIND_RANKS))
-        )
+        pairs = [*instruction.metadata.items()]
+        if len(pairs) > 1:
+            pairs.sort(key=lambda pair: _KIND_RANKS.get(pair[0], len(_KIND_RANKS)))
         text += printer.attachments(pairs, ", ")
     if instruction.type is VOID:
         return text

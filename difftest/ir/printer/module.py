@@ -24,7 +24,7 @@ def module_text(printer: Printer, module: Module) -> str:
             f"!{spell_metadata_name(name)} = !{{{printer.metadata_list(nodes)}}}"
             for name, nodes in module.named_metadata.items()
         ],
-        list(printer.node_definitions()),
+        printer.node_definitions(),
     ]
     # Only now is it known which structs the text mentions.
     sections[:0] = [_header(module), _struct_definitions(printer.types)]

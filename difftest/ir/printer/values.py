@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
+from functools import cache
 
 from difftest.ir import constants, floats
 from difftest.ir.attributes import Attributes, format_attributes
@@ -11,7 +12,6 @@ from difftest.ir.instructions import CAST_OPCODES, FAST_MATH_FLAGS, FLAGS, Instr
 from difftest.ir.metadata import (
     DIArgList,
     DIExpression,
-    Field,
     MDNode,
     MDString,
     Metadata,
@@ -47,6 +47,7 @@ _STRING_FIELDS = frozenset(
 _LONGEST_DECIMAL_BITS = 8192  # Python refuses to print much longer integers in decimal
 
 
+@cache
 def format_flags(flags: frozenset[str]) -> str:
     """With a leading space, if there are any."""
     if not flags:
@@ -221,26 +222,39 @@ class ValuePrinter:
         return ", ".join(map(self.metadata, items))
 
     def attachments(self, pairs: Iterable[tuple[str, Metadata]], separator: str) -> str:
-        return "".join(
-            [f"{separator}!{spell_metadata_name(kind)} {self.metadata(node)}" for kind, node in pairs]
-        )
+        text = ""
+        for kind, node in pairs:
+            text += f"{separator}!{spell_metadata_name(kind)} {self.metadata(node)}"
+        return text
 
-    def node_definitions(self) -> Iterator[str]:
+    def node_definitions(self) -> list[str]:
+        """Files come first: with assertions on, LLVM's parser may abort on an import from a later one."""
+        files: list[str] = []
+        others: list[str] = []
         for number, node in enumerate(self._nodes):  # grows as nodes mention others
-            if node.kind:
-                fields = ", ".join(
-                    [f"{name}: {self._field(node, name, value)}" for name, value in node.fields.items()]
-                )
-                body = f"!{node.kind}({fields})"
-            else:
-                body = f"!{{{self.metadata_list(node.operands)}}}"
-            yield f"!{number} = distinct {body}" if node.distinct else f"!{number} = {body}"
+            body = (
+                f"!{node.kind}({self._fields(node)})"
+                if node.kind
+                else f"!{{{self.metadata_list(node.operands)}}}"
+            )
+            (files if node.kind == "DIFile" else others).append(
+                f"!{number} = {'distinct ' * node.distinct}{body}"
+            )
+        return files + others
 
-    def _field(self, node: MDNode, name: str, value: Field) -> str:
-        if isinstance(value, bool):
-            return "true" if value else "false"
-        if isinstance(value, int | str):
-            return str(value)
+    def _fields(self, node: MDNode) -> str:
+        fields = []
+        for name, value in node.fields.items():
+            if isinstance(value, MDNode):
+                value = self._node_spellings.get(value) or self.metadata(value)
+            elif isinstance(value, bool):
+                value = "true" if value else "false"
+            elif not isinstance(value, (int, str)):
+                value = self._field(node, name, value)
+            fields.append(f"{name}: {value}")
+        return ", ".join(fields)
+
+    def _field(self, node: MDNode, name: str, value: Metadata | list[Metadata | None] | None) -> str:
         if isinstance(value, MDString) and (name in _STRING_FIELDS or node.kind == "DIMacro"):
             return quote(value.string)
         return f"{{{self.metadata_list(value)}}}" if isinstance(value, list) else self.metadata(value)

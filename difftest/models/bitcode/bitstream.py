@@ -39,11 +39,13 @@ MAX_NESTING = 64
 FREE_WORK_PER_BYTE = 64
 
 _TRUNCATED = "the file ends too soon"
+_TOO_LONG = "a variable-width number is too long"
+_LONGEST_VBR6 = 13  # chunks
 _BASE64 = b"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/"
 _FROM_BASE64 = bytes.maketrans(_BASE64, bytes(range(64)))
 _FROM_CHAR6 = bytes.maketrans(bytes(range(64)), CHAR6_ALPHABET)
 _BLOCK_NAMES = {int(block): block.name for block in BlockId}
-_LITERAL, _FIXED, _VBR, _CHAR6 = map(int, (Encoding.LITERAL, Encoding.FIXED, Encoding.VBR, Encoding.CHAR6))
+_LITERAL, _FIXED, _VBR, _ARRAY, _CHAR6, _ = map(int, Encoding)  # plain integers compare faster
 
 Entry = tuple[int, list[int]]
 
@@ -132,33 +134,36 @@ class Cursor:
         while (chunk := self.fixed(width)) >= more:
             value |= chunk - more << shift
             shift += width - 1
-            require(shift < limit, "a variable-width number is too long")
+            if shift >= limit:
+                raise Malformed(_TOO_LONG)
         return (value | chunk << shift) & (1 << limit) - 1
 
     def vbr6_run(self, count: int) -> list[int]:
-        index, alignment = divmod(self.position, 6)
-        chunks = self._chunks[alignment]
         values: list[int] = []
+        if not count:
+            return values
+        index, alignment = divmod(self.position, 6)
         value = shift = 0
-        missing = count
-        while missing:
-            # Each number takes at least one chunk, so this never reads too far.
-            self.position += 6 * missing
-            if self.position > self.end:
-                raise Malformed(_TRUNCATED)
-            for chunk in chunks[index : index + missing]:
-                if chunk > 31:
-                    value |= chunk - 32 << shift
-                    shift += 5
-                    if shift > 63:
-                        raise Malformed("a variable-width number is too long")
-                elif shift:
-                    values.append((value | chunk << shift) & MASK64)
-                    value = shift = 0
-                else:
-                    values.append(chunk)
-            index += missing
-            missing = count - len(values)
+        used = missing = count
+        for chunk in self._chunks[alignment][index : index + _LONGEST_VBR6 * count]:
+            if chunk > 31:
+                value |= chunk - 32 << shift
+                shift += 5
+                if shift > 63:
+                    raise Malformed(_TOO_LONG)
+                continue
+            if shift:
+                values.append((value | chunk << shift) & MASK64)
+                used += shift // 5
+                value = shift = 0
+            else:
+                values.append(chunk)
+            missing -= 1
+            if not missing:
+                break
+        self.position += 6 * used
+        if missing or self.position > self.end:
+            raise Malformed(_TRUNCATED)
         return values
 
     def jump(self, position: int) -> None:
@@ -284,7 +289,7 @@ class Cursor:
                     while chunk > low:
                         shift += width - 1
                         if shift > 63:
-                            raise Malformed("a variable-width number is too long")
+                            raise Malformed(_TOO_LONG)
                         chunk = bits & mask
                         bits >>= width
                         position += width
@@ -304,9 +309,9 @@ class Cursor:
 
     def _rest(self, fields: tuple[Field, ...], values: list[int]) -> None:
         for index, field in enumerate(fields):
-            if field.encoding is Encoding.ARRAY:
+            if field.encoding == _ARRAY:
                 require(values and index + 2 == len(fields), "an array is misplaced in its abbreviation")
-                values += self._array(fields[-1], self.vbr(6))
+                values += self._array(fields[-1], self.vbr6_run(1)[0] & MASK32)
                 return
             if field.encoding is Encoding.BLOB:
                 require(values, "an abbreviation starts with a blob")

@@ -70,7 +70,11 @@ class Body:
         return self.state.values.build(id, self.emit) if value.__class__ is Pending else value
 
     def value(self, operand: int, type: Type) -> Value:
-        return self.by_id(self.value_id(operand), type)
+        values = self._values
+        id = (len(values) - operand if self._relative else operand) & MASK32
+        if id < len(values) and (value := values[id]).type is type and value.__class__ is not Pending:
+            return value
+        return self.by_id(id, type)
 
     def by_id(self, id: int, type: Type) -> Value:
         if type is METADATA:

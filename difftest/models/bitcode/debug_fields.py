@@ -89,7 +89,8 @@ def _converter(field: str, stored: Stored) -> Callable[[int], Field]:
     return converters.get(stored, int)
 
 
-_REFERENCES = (Stored.NODE, Stored.TYPE, Stored.STRING)
+_STRING, _TYPE, _SIZE = Stored.STRING, Stored.TYPE, Stored.SIZE
+_REFERENCES = (Stored.NODE, _TYPE, _STRING)
 _PLANS = {
     code: [
         (name, stored, None if stored in _REFERENCES else _converter(name, stored))
@@ -109,7 +110,7 @@ def read_fields(
     node: MDNode, code: int, operands: list[int], table: Table, typed: Callable[[Field], Field]
 ) -> None:
     """`operands` are in today's layout. `typed` looks up a type that is given by its identifier."""
-    fields, string, size = node.fields, Stored.STRING, Stored.SIZE
+    fields = node.fields
     numbers = iter(operands)
     sizes_are_nodes = next(numbers) & LAYOUTS[code].size_bit
     for (name, stored, convert), number in zip(_PLANS[code], numbers, strict=False):
@@ -118,13 +119,14 @@ def read_fields(
         if convert is None:
             field: Field = table[number & MASK32]
             if field.__class__ is not MDString:
-                if stored is string:
+                if stored is _STRING:
                     raise Malformed(f"the {name} of a {node.kind} is not a string")
-            elif stored is Stored.TYPE:
+            elif stored is _TYPE:
                 field = typed(field)
             fields[name] = field
-        elif stored is size and sizes_are_nodes:
-            fields[name] = _number_if_constant(table[number & MASK32], signed=False)
+        elif stored is _SIZE and sizes_are_nodes:
+            if field := _number_if_constant(table[number & MASK32], signed=False):
+                fields[name] = field
         else:
             fields[name] = convert(number)
     for name, default in _ALWAYS.get(node.kind, {}).items():

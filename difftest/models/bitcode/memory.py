@@ -9,7 +9,7 @@ from difftest.ir import instructions as ir
 from difftest.ir.bitcode import numbering
 from difftest.ir.bitcode.codes import FunctionCode
 from difftest.ir.instructions import Instruction
-from difftest.ir.types import IntType, PointerType, Type, VectorType
+from difftest.ir.types import X86_AMX, IntType, PointerType, Type, VectorType
 from difftest.ir.values import Value
 from difftest.models.bitcode import operators
 from difftest.models.bitcode.bitstream import MASK32
@@ -86,7 +86,7 @@ def _ordering(number: int, *forbidden: str) -> str:
 
 def _access(body: Body, type: Type, operands: Operands, one_sided: str) -> tuple[int, bool, str, str]:
     """The alignment, volatility, ordering and scope that end a load or a store."""
-    if not is_data(type) and type.text != "x86_amx":
+    if not is_data(type) and type is not X86_AMX:
         raise Malformed("memory cannot hold this type")
     align = alignment(operands[0])
     if len(operands) == 2:

@@ -6,6 +6,7 @@ node for each record, and the second fills them in.
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
+from operator import itemgetter
 
 from difftest.ir.bitcode.codes import BlockId, MetadataCode
 from difftest.ir.bitcode.metadata_layouts import LAYOUTS
@@ -22,7 +23,6 @@ from difftest.models.bitcode.errors import Malformed, require
 from difftest.models.bitcode.state import State
 from difftest.models.bitcode.upgrade.attachments import upgraded_loop, upgraded_tbaa
 from difftest.models.bitcode.upgrade.debug_info import OldDebugInfo
-from difftest.models.bitcode.values import Inexpressible
 
 
 class MetadataReader:
@@ -41,8 +41,8 @@ class MetadataReader:
         return metadata
 
     def node(self, id: int) -> Metadata:
-        metadata = self.get(id)
-        if not isinstance(metadata, MDNode | DIExpression):
+        metadata = self.table[(id & MASK32) + 1]
+        if not isinstance(metadata, (MDNode, DIExpression)):
             raise Malformed("expected a metadata node")
         return metadata
 
@@ -55,10 +55,10 @@ class MetadataReader:
         cursor = self.state.cursor
         records = cursor.records(BlockId.METADATA)
         for code, operands in records:
-            if code in LAYOUTS and code != MetadataCode.EXPRESSION:
-                self._debug_node(code, operands)
-            elif code in _HANDLERS:
+            if code in _HANDLERS:
                 _HANDLERS[code](self, operands)
+            elif code in LAYOUTS:
+                self._debug_node(code, operands)
             elif code == MetadataCode.NAME:
                 self._named(operands, records)
         with cursor.revisiting(BlockId.METADATA):
@@ -77,7 +77,7 @@ class MetadataReader:
                 self._attach(function, operands)
                 continue
             attached = instructions[operands[0]].metadata
-            for kind, id in self._attachments(operands[1:]):
+            for (_, kind), id in self._attachments(operands[1:]):
                 found = self.get(id)
                 if isinstance(found, ValueAsMetadata) and not isinstance(found.value, Constant):
                     break  # LLVM 3.5 could attach a local value; that has no successor
@@ -88,15 +88,17 @@ class MetadataReader:
                     node = upgraded_loop(node)
                 attached[kind] = node
 
-    def _attachments(self, pairs: list[int]) -> list[tuple[str, int]]:
+    def _attachments(self, pairs: list[int]) -> list[tuple[tuple[int, str], int]]:
         """In the order that the file gave the kinds, which is the order that LLVM prints them in."""
-        kinds = [self._kinds.get(id & MASK32) for id in pairs[::2]]
-        found = [(kind, id) for kind, id in zip(kinds, pairs[1::2], strict=True) if kind]
-        require(len(found) == len(kinds), "unknown kind of metadata")
-        return [(name, id) for (_, name), id in sorted(found, key=lambda pair: pair[0])]
+        try:
+            found = [(self._kinds[pairs[at] & MASK32], pairs[at + 1]) for at in range(0, len(pairs), 2)]
+        except KeyError:
+            raise Malformed("unknown kind of metadata") from None
+        found.sort(key=itemgetter(0))
+        return found
 
     def _attach(self, value: GlobalValue, pairs: list[int]) -> None:
-        value.metadata += [(kind, self.node(id)) for kind, id in self._attachments(pairs)]
+        value.metadata += [(kind, self.node(id)) for (_, kind), id in self._attachments(pairs)]
 
     def _later(self, fill: Callable[[], None]) -> None:
         self._second_pass.append((self.state.cursor.entry_position, fill))
@@ -125,9 +127,13 @@ class MetadataReader:
     def _wrapped(self, type_id: int, value_id: int) -> Metadata:
         type = self.state.shape(type_id).type
         require(type is not VOID and type is not METADATA, "bad type of a value in metadata")
+        table, id = self.state.values, value_id & MASK32
         try:
-            return ValueAsMetadata(self.state.values.get(value_id & MASK32, type))
-        except Inexpressible:
+            return ValueAsMetadata(table.get(id, type))
+        except (Malformed, IndexError):
+            # Metadata is not worth a refusal: a constant that cannot be built becomes poison.
+            if id >= len(table.values) or table.values[id].type is not type:
+                raise
             return ValueAsMetadata(Poison(type))
 
     def _value(self, operands: list[int]) -> None:
@@ -173,6 +179,7 @@ class MetadataReader:
             self._later(partial(self._attach, value, operands[1:]))
 
     def _expression(self, operands: list[int]) -> None:
+        self.old.has_old_expressions |= operands[0] >> 1 < 2
         self.table.append(expression(modernised_expression(operands[0] >> 1, operands[1:])))
 
     def _argument_list(self, operands: list[int]) -> None:

@@ -42,7 +42,7 @@ _PLAIN: dict[int, Type] = {
     TypeCode.X86_AMX: ir.X86_AMX,
     TypeCode.X86_MMX: VectorType(ir.I64, 1),
 }
-_NOT_DATA = (ir.VOID, ir.LABEL, ir.METADATA, ir.TOKEN, ir.X86_AMX)
+_NOT_DATA = {ir.VOID, ir.LABEL, ir.METADATA, ir.TOKEN, ir.X86_AMX}
 _IDENTIFIED = (TypeCode.STRUCT_NAMED, TypeCode.OPAQUE)
 # How many types and integers the target types that LLVM knows must have.
 _TARGET_ARITIES = {"aarch64.svcount": (0, 0), "riscv.vector.tuple": (1, 1), "amdgcn.named.barrier": (0, 1)}

@@ -26,10 +26,6 @@ Emit = Callable[[Instruction, str], Value]
 MAX_CONSTANT_PARTS = 1 << 24
 
 
-class Inexpressible(Malformed):
-    """An expression that must become instructions is needed where there can be none."""
-
-
 class Pending(Value):
     """A constant whose operands are still value ids.
 
@@ -101,7 +97,7 @@ class ValueTable:
             self._cursor.spend(32 * len(operands))
             value = emitted[id] = pending.as_instructions(operands, emit)
         else:
-            raise Inexpressible("a constant expression that LLVM has dropped is used outside a function")
+            raise Malformed("a constant expression that LLVM has dropped is used outside a function")
         require(value.type is pending.type, "a constant expression has the wrong type")
         return value
 

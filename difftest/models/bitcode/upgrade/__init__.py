@@ -56,11 +56,6 @@ class Upgrader:
     def upgrade_body(self, function: Function, names: Names, has_debug_records: bool) -> None:
         if has_debug_records:
             self._debug_formats.add("records")
-        if subprogram := self._old_debug_info.subprograms.get(function):
-            function.metadata = [
-                ("dbg", subprogram),
-                *(pair for pair in function.metadata if pair[0] != "dbg"),
-            ]
         is_strict = "strictfp" in function.attributes.function
         for instruction in function.instructions():
             attached = instruction.metadata
@@ -69,11 +64,12 @@ class Upgrader:
             if "prof" in attached and has_miscounted_weights(instruction):
                 del attached["prof"]
             if isinstance(instruction, CallBase):
-                if not is_strict and "strictfp" in instruction.attributes.function:
+                if not is_strict and _is_strict(instruction):
                     _relax_call(instruction)
                 if instruction.operands[-1] in self._retired and isinstance(instruction, Call):
                     self._upgrade_call(instruction, names)
         require(len(self._debug_formats) < 2, "the module mixes debug intrinsics and debug records")
+        self._old_debug_info.upgrade_function(function)
         _upgrade_unsafe_atomics(function)
 
     def _upgrade_call(self, call: Call, names: Names) -> None:
@@ -112,10 +108,17 @@ def _upgrade_attributes(function: Function) -> None:
         function.section = str(function.attributes.function.pop('"implicit-section-name"') or "")
 
 
+def _is_strict(call: CallBase) -> bool:
+    callee = call.operands[-1]
+    return "strictfp" in call.attributes.function or (
+        isinstance(callee, Function) and "strictfp" in callee.attributes.function
+    )
+
+
 def _relax_call(call: CallBase) -> None:
     """`strictfp` on a call in an ordinary function meant only that the callee is no builtin."""
     if not call.calls_intrinsic("llvm.experimental.constrained"):
-        del call.attributes.function["strictfp"]
+        call.attributes.function.pop("strictfp", None)
         call.attributes.function["nobuiltin"] = None
 
 

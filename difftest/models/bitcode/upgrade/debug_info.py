@@ -5,8 +5,8 @@ from functools import partial
 
 from difftest.ir.bitcode.codes import MetadataCode
 from difftest.ir.constants import ConstantInt
-from difftest.ir.metadata import DIExpression, Field, MDNode, MDString, Metadata
-from difftest.ir.module import Function, GlobalVariable, Module
+from difftest.ir.metadata import DebugRecord, DIExpression, Field, MDNode, MDString, Metadata
+from difftest.ir.module import Argument, Function, GlobalVariable, Module
 from difftest.models.bitcode.attribute_arguments import as_signed
 from difftest.models.bitcode.bitstream import MASK32
 from difftest.models.bitcode.debug_history import old_signed
@@ -20,7 +20,8 @@ class OldDebugInfo:
     """Notes the records that hold what has since moved, and moves it once their block is complete."""
 
     def __init__(self, module: Module, table: list[Metadata | None]) -> None:
-        self.subprograms: dict[Function, MDNode] = {}
+        self._subprograms: dict[Function, MDNode] = {}
+        self.has_old_expressions = False
         self._module = module
         self._table = table
         self._identified: list[tuple[bool, int, MDNode]] = []
@@ -70,11 +71,22 @@ class OldDebugInfo:
         for unit in units:
             _move_local_imports(unit)
 
+    def upgrade_function(self, function: Function) -> None:
+        if subprogram := self._subprograms.get(function):
+            function.metadata = [
+                ("dbg", subprogram),
+                *(pair for pair in function.metadata if pair[0] != "dbg"),
+            ]
+        if self.has_old_expressions:
+            for instruction in function.instructions():
+                for record in instruction.debug_records:
+                    _drop_leading_deref(record)
+
     def _link_function(self, subprogram: MDNode, id: int) -> None:
         """A subprogram named its function; now the function names it."""
         function = value_of(self._table[id & MASK32])
         if isinstance(function, Function):
-            self.subprograms[function] = subprogram
+            self._subprograms[function] = subprogram
 
     def _link_unit(self, unit: MDNode, id: int) -> None:
         """A unit listed its subprograms; now each names the unit."""
@@ -93,7 +105,11 @@ class OldDebugInfo:
     def _split_variable(self, variable: MDNode, id: int) -> Metadata:
         """A variable held its global, or its constant value. Now a separate node pairs them."""
         self._has_bare_variables = True
-        held = self._table[id] if id < len(self._table) else None
+        if id >= len(self._table):  # only an expression can come later
+            pair = _paired(variable)
+            self._moves.append(lambda: pair.fields.update(expr=self._table[id]))
+            return pair
+        held = self._table[id]
         value = value_of(held)
         if isinstance(value, GlobalVariable):
             value.metadata.append(("dbg", _paired(variable)))
@@ -117,6 +133,14 @@ class OldDebugInfo:
 def _paired(variable: Metadata | None, expression: Metadata | None = None) -> MDNode:
     fields: dict[str, Field] = {"var": variable, "expr": expression or DIExpression()}
     return MDNode(kind="DIGlobalVariableExpression", fields=fields, distinct=True)
+
+
+def _drop_leading_deref(record: DebugRecord) -> None:
+    """Declaring an argument that is passed by reference once took an explicit dereference."""
+    if record.kind == "declare" and isinstance(value_of(record.operands[0]), Argument):
+        expression = record.operands[2]
+        if isinstance(expression, DIExpression) and expression.elements[:1] == ("DW_OP_deref",):
+            record.operands[2] = DIExpression(expression.elements[1:])
 
 
 def _move_local_imports(unit: MDNode) -> None:

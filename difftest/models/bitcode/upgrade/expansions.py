@@ -47,6 +47,8 @@ def _debug_record(kind: str, site: Site) -> None:
 
 def _dereferenced(expression: DIExpression) -> DIExpression:
     elements = expression.elements
+    if elements[:2] == ("DW_OP_plus_uconst", 0):
+        elements = elements[2:]
     ends = [
         at for at, element in enumerate(elements) if element in ("DW_OP_stack_value", "DW_OP_LLVM_fragment")
     ]
@@ -125,6 +127,10 @@ def _overloaded(name: str, site: Site) -> Value:
     return site.intrinsic(name, site.type, site.arguments, site.type)
 
 
+def _saturating(operation: str, unsigned: str, site: Site) -> Value:
+    return _overloaded(f"{unsigned or 's'}{operation}.sat", site)
+
+
 def _barrier(name: str, site: Site) -> Value:
     return site.intrinsic(f"nvvm.barrier.cta.sync.{name}", VOID, site.arguments or [i32(0)])
 
@@ -144,6 +150,10 @@ _EXPANSIONS: dict[str, Callable[..., Value | None]] = {
     r"dbg\.(value|declare|assign|label|addr)$": _debug_record,
     r"stackprotectorcheck": lambda _site: None,
     r"amdgcn\.(?:atomic|ds|global\.atomic|flat\.atomic)\.(inc|dec|csub|cond\.sub|fadd|fmin|fmax)(?!\.num)": _amdgcn_atomic,
+    r"x86\.(?:sse2|avx2)\.p(add|sub)(u?)s\.[bw]$": _saturating,
+    r"x86\.(?:sse2|sse41|avx2)\.p(max|min)([su])\.?[bwd]$": lambda which, sign, site: _overloaded(
+        sign + which, site
+    ),
     r"nvvm\.atomic\.load\.(add|inc|dec)": _nvvm_atomic,
     r"nvvm\.abs\.(?:i|ll)": _absolute,
     r"nvvm\.(max|min)\.(u?)(?:s|i|ll)": _extreme,

@@ -161,9 +161,11 @@ def _only_floats(types: Sequence[Type]) -> Sequence[Type] | None:
 
 
 def _coroutine_end(types: Sequence[Type]) -> Sequence[Type] | None:
-    return [*types, ir.TOKEN] if len(types) == 3 else None
+    return [ir.VOID, *types[1:], ir.TOKEN] if len(types) == 3 else None
 
 
+# The families in which a struct result is a list of results, and so must be a literal struct.
+_SEVERAL_RESULTS = re.compile(r"\w+\.with\.overflow|(aarch64|amdgcn|arm|hexagon|nvvm|ppc|riscv|s390|x86)\.")
 _SAME = r"\g<0>"
 _ARM_ROUNDING = {"a": "round", "n": "roundeven", "m": "floor", "p": "ceil", "x": "rint", "z": "trunc"}
 _RULES = (
@@ -238,8 +240,7 @@ def find_successor(state: State, old: Function, signature: Shape) -> Successor |
     if (
         isinstance(result, StructType)
         and (result.name is not None or result.packed)
-        and "s_" not in name
-        and "sl_" not in name
+        and _SEVERAL_RESULTS.match(name)
     ):
         literal = FunctionType(StructType(result.fields), type.parameters, type.vararg)
         return _succeed(state, old, name, literal, _to_named_struct)

@@ -1,0 +1,21 @@
+"""`difftest dis`."""
+
+import gc
+from pathlib import Path
+
+import click
+
+from difftest.cli import options
+
+
+@click.command("dis")
+@click.argument("file", type=options.INPUT)
+def command(file: Path) -> None:
+    """Read bitcode or IR text in Python alone, and print it."""
+    from difftest.checks.files import load_module
+    from difftest.ir import print_module
+
+    # The module lives until the process ends, so looking for garbage in it, even at exit, is wasted time.
+    gc.disable()
+    click.echo(print_module(load_module(file)), nl=False)
+    gc.freeze()
