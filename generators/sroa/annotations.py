@@ -24,14 +24,14 @@ def alignment(program: Program, region: Region) -> int:
 
 
 def is_volatile(program: Program) -> bool:
-    return program.sometimes("volatile", 0.22, 0.22)
+    return program.sometimes("volatile", 0.18, 0.22)
 
 
 def qualifiers(program: Program, opcode: str, type: Type) -> tuple[str, str]:
     """What stands before the type, and what stands after the address."""
-    volatile = is_volatile(program)
-    if not (program.sometimes("atomic", 0.2, 0.6 if volatile else 0.25) and may_be_atomic(program, type)):
-        return "volatile " * volatile, ""
+    if not (program.sometimes("atomic", 0.2, 0.3) and may_be_atomic(program, type)):
+        return "volatile " * is_volatile(program), ""
+    volatile = program.choices.chance(0.5)  # SROA keeps an access atomic only if it is volatile too.
     scope = ' syncscope("singlethread")' * program.choices.chance(0.2)
     return "atomic " + "volatile " * volatile, f"{scope} {program.choices.pick(_ORDERINGS[opcode])}"
 

@@ -19,7 +19,8 @@ _TRACKED_BYTES = 8192
 class Allocation:
     """An alloca, a global, or the memory behind a pointer argument."""
 
-    is_slot: bool
+    needs_writing: bool
+    """Whether its bytes should be written before they are read."""
     is_constant: bool = False
 
 
@@ -116,7 +117,7 @@ class Knowledge:
     def unwritten(self, region: Region, offset: int, size: int) -> int:
         """How many of these bytes may never have been written."""
         return max(
-            (_span(start + offset, size) & ~self.written.get(allocation, 0)).bit_count() * allocation.is_slot
+            (_span(start + offset, size) & ~self.written.get(allocation, 0)).bit_count() * allocation.needs_writing
             for allocation, start in region.places
         )
 

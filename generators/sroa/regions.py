@@ -15,11 +15,11 @@ def slot_type(program: Program) -> Type:
     choices, palette = program.choices, program.palette
     if program.sometimes("scalable vectors", 0, 0.3):
         vector = VectorType(palette.scalar(), 1 << choices.below(4), scalable=True)
-        return choices.pick((vector, vector, StructType([vector, vector]), ArrayType(vector, 2)))
+        return choices.weighted(((6, vector), (1, StructType([vector, vector])), (1, ArrayType(vector, 2))))
     if program.sometimes("target types", 0.02, 0.4):
         return choices.pick((TargetType("spirv.Event"), StructType([TargetType("spirv.Event"), I8])))
     if program.sometimes("huge slots", 0.03, 0.5):
-        filler = ArrayType(I8, choices.pick(_HUGE_COUNTS[: 3 if choices.chance(0.6) else None]))
+        filler = ArrayType(I8, choices.pick(_HUGE_COUNTS[: 3 if choices.chance(0.5) else None]))
         return choices.pick((filler, StructType([palette.any(1), filler, palette.single()])))
     if program.known.regions and choices.chance(0.15):
         return program.region().type
@@ -66,7 +66,7 @@ def outside(program: Program, type: Type, *, writable: bool, space: int | None =
     pointer_type = PointerType(choices.pick(program.spaces) if space is None else space)
     size = program.layout.alloc_size(type) * (min(program.vscale[1], 16) if type.is_scalable else 1)
     align = program.layout.abi_align(type) if not choices.chance(0.4) else 1 << choices.below(6)
-    allocation = Allocation(is_slot=False)
+    allocation = Allocation(needs_writing=False)
     if 0 < size <= _LARGEST_GLOBAL and not type.is_scalable and choices.chance(0.4):
         name = out.name("@g")
         allocation.is_constant = not writable and choices.chance(0.5)

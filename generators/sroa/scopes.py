@@ -10,6 +10,7 @@ from generators.sroa.accesses import fill, read_out, write
 from generators.sroa.knowledge import Region
 from generators.sroa.program import Program
 from generators.sroa.regions import new_slot
+from generators.sroa.views import conditionally
 
 
 def temporary(program: Program) -> None:
@@ -19,12 +20,16 @@ def temporary(program: Program) -> None:
         mark_lifetime(program, slot, "start")
     program.known.regions.append(slot)
     with program.focused(slot):
-        start = choices.weighted(((5, "all"), (2, "part"), (3, "nothing")))
+        start = choices.weighted(((5, "all"), (2, "part"), (3, "nothing"), (2, "on some paths")))
         if start == "all":
             fill(program, slot)
         elif start == "part":
             write(program)
-        program.body(0 if start != "nothing" and choices.chance(0.3) else 1, 3)
+        elif start == "on some paths":
+            conditionally(program, lambda: fill(program, slot))
+            slot.places[0].allocation.needs_writing = False
+        if start == "nothing" or not choices.chance(0.5 if start == "on some paths" else 0.1):
+            program.body(1, 3)
         read_out(program, slot)
         if is_marked and choices.chance(0.2):
             _revive(program, slot)

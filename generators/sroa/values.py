@@ -19,6 +19,7 @@ from generators.sroa.knowledge import Value
 from generators.sroa.program import Program
 
 _MOST_CONDITIONS = 3
+_UNDEFINED = 0.2
 
 
 def operand(program: Program, type: Type) -> Value:
@@ -33,7 +34,7 @@ def operand(program: Program, type: Type) -> Value:
         callee = program.out.declare("source", [type], "", type)
         value = Value(type, program.out.define("v", f"call {type} {callee}()"))
     else:
-        defined = not program.sometimes("undef and poison", 0.15, 0.4)
+        defined = not program.sometimes("undef and poison", _UNDEFINED, 0.4)
         value = Value(type, program.out.parameter("a", f"{type} noundef" if defined else type.text), defined)
     program.known.values.append(value)
     return value
@@ -44,7 +45,7 @@ def constant(program: Program, type: Type, *, plain: bool = False) -> Value:
         expression = _constant_expression(program, type)
         if expression:
             return Value(type, expression)
-    undefined = 0.25 if not plain and program.feature("undef and poison", 0.15) else 0.0
+    undefined = 0.35 if not plain and program.feature("undef and poison", _UNDEFINED) else 0.0
     text = format_value(random_constant(program.choices, type, undefined)).removeprefix(f"{type} ")
     return Value(type, text, "undef" not in text and "poison" not in text)
 

@@ -160,7 +160,7 @@ def stash_pointer(program: Program) -> None:
 
     keep(piece)
     if program.depth < MOST_DEPTH and choices.chance(0.35):
-        _maybe(program, lambda: keep(pointer_to(program, piece.type, pointer_type)))
+        conditionally(program, lambda: keep(pointer_to(program, piece.type, pointer_type)))
     program.body(0, 1, flat=True)
     value = load(program, holder, access)
     if value.target:
@@ -169,7 +169,8 @@ def stash_pointer(program: Program) -> None:
         observe(program, value)
 
 
-def _maybe(program: Program, emit: Callable[[], None]) -> None:
+def conditionally(program: Program, emit: Callable[[], None]) -> None:
+    """Put what `emit` writes into a block that only some runs enter."""
     out, before = program.out, program.known
     then, join = out.name("then"), out.name("join")
     out.emit(f"br i1 {condition(program)}, label %{then}, label %{join}")
