@@ -18,6 +18,8 @@ _ABOUT_TYPES = re.compile(r"(?i)\btype\b|to be a pointer")
 _FAMILIES = re.compile(
     r"AccessChain|Atomic|Composite(?=Insert|Extract)|Ptr(?=Equal|NotEqual)|CastToPtr|CastToGeneric"
 )
+_ABOUT_STRUCTURE = re.compile(r"(?i)\b(construct|structured|merge block|back-edge|continue target)\b")
+_ACCESS_CHAIN = re.compile(r"Op\w*AccessChain")
 _ID = re.compile(r"(<id> |ID |id )?'?\d+\[%[^\]]*\]'?s?")
 
 
@@ -27,9 +29,9 @@ def find() -> Path | None:
 
 
 def arguments(triple: str) -> list[str]:
-    """Vulkan has rules of its own. OpenCL's are left out: LLVM does not claim to meet any one version's."""
-    vulkan = re.search(r"-(vulkan)(\d\.\d)?", triple)
-    return ["--target-env", f"vulkan{vulkan[2] or '1.3'}"] if vulkan else []
+    """Vulkan's rules apply, with buffers packed as HLSL packs them. LLVM claims no OpenCL version's."""
+    vulkan = re.search(r"-vulkan(\d\.\d)?", triple)
+    return ["--target-env", f"vulkan{vulkan[1] or '1.3'}", "--scalar-block-layout"] if vulkan else []
 
 
 def validate(llvm: Llvm, validator: Path, binary: bytes, triple: str) -> None:
@@ -45,8 +47,11 @@ def validate(llvm: Llvm, validator: Path, binary: bytes, triple: str) -> None:
 
 
 def signature(complaint: str, opcode: str) -> str:
-    """One missing cast is worded in many ways, by the types involved and the validator's version."""
+    """One fault is worded in many ways, by the types or blocks involved and the validator's version."""
+    complaint = _ID.sub("ID", complaint)
+    if _ABOUT_STRUCTURE.search(complaint):
+        return f"{NAME}: control flow is not structured"
     if opcode and _ABOUT_TYPES.search(complaint):
         family = _FAMILIES.search(opcode)
         return f"{NAME}: wrong type in {f'Op*{family[0]}*' if family else opcode}"
-    return f"{NAME}: {scrub(_ID.sub('ID', complaint)).partition('. ')[0].rstrip('.: ')}"
+    return f"{NAME}: {scrub(_ACCESS_CHAIN.sub('OpAccessChain', complaint)).partition('. ')[0].rstrip('.: ')}"

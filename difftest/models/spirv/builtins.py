@@ -83,7 +83,8 @@ class Builtin:
 
 @lru_cache(maxsize=4096)
 def builtin(symbol: str) -> Builtin:
-    declaration = demangle(symbol) if symbol.startswith("_Z") else symbol
+    # LLVM cannot demangle a method whose `this` has an address space, as in C++ for OpenCL.
+    declaration = demangle(symbol) if re.match(r"_Z(?!N[rVK]*U)", symbol) else symbol
     if declaration is None:
         return Builtin(symbol, None)
     name = declaration.removeprefix("(anonymous namespace)::").partition("(")[0].removeprefix("__spirv_ocl_")

@@ -79,8 +79,7 @@ def deduce(module: Module, *, function_pointers: bool = False, address_order: in
         # LLVM repeats all this in each function, to no effect but for new uses of the functions mentioned.
         variables = [each for each in variables if constants.mentions_function(each.operands[0])]
         copies = []
-    for function in module.definitions:
-        parameters.type_parameters_late(ledger, function)
+    parameters.type_parameters_late(ledger, module.definitions)
     repair(ledger, module, in_any_order)
     return _conclude(ledger, module, met_unordered=max(lengths) > 1)
 

@@ -46,30 +46,38 @@ def _early_decisions(ledger: Ledger, parameter: Argument) -> Iterator[Decision]:
                 yield Decision(indirect_call(ledger, user).type, Rule.CALLED, user)
 
 
-def type_parameters_late(ledger: Ledger, function: Function) -> None:
+def type_parameters_late(ledger: Ledger, functions: list[Function]) -> None:
     """After all bodies are read: parameters that are still untyped ask their callers, and theirs."""
-    for parameter in _untyped_parameters(ledger, function):
-        if decision := _from_callers(ledger, parameter):
-            if ledger.note_of(parameter):
+    hopeless: set[Argument] = set()
+    for function in functions:
+        for parameter in _untyped_parameters(ledger, function):
+            decision = _from_callers(ledger, parameter, hopeless)
+            if decision and ledger.note_of(parameter):
                 ledger.retype(parameter, decision, I8, spare=None)
-            else:
+            elif decision:
                 ledger.assign(parameter, decision, function)
 
 
-def _from_callers(ledger: Ledger, start: Argument) -> Decision | None:
-    pending, asked = [start], set()
+def _from_callers(ledger: Ledger, start: Argument, hopeless: set[Argument]) -> Decision | None:
+    """Each function is asked about one parameter at most. `hopeless` spares a long chain repeated walks."""
+    pending = [start]
+    asked: dict[Function, Argument] = {}
+    is_exhaustive = True
     while pending:
         parameter = pending.pop()
         if parameter.function in asked:
+            is_exhaustive &= asked[parameter.function] is parameter
             continue
-        asked.add(parameter.function)
+        asked[parameter.function] = parameter
         forwarded = []
-        for call, argument in _call_sites(parameter):
+        for call, argument in () if parameter in hopeless else _call_sites(parameter):
             if type := find_pointee(ledger, argument) or _from_users(ledger, argument, other_than=call):
                 return Decision(type, Rule.CALL_SITE, call)
             if isinstance(argument, Argument):
                 forwarded.append(argument)
         pending += reversed(forwarded)
+    if is_exhaustive:
+        hopeless.update(asked.values())
     return None
 
 

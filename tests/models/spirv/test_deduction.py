@@ -1,4 +1,4 @@
-"""Small modules with their exact answers. LLVM is asked too, so an answer here cannot be merely the model's."""
+"""Small modules with their exact answers. LLVM is asked too, so none is merely the model's."""
 
 import pytest
 
@@ -116,8 +116,9 @@ EXAMPLES = {
     "a texel has the type that it is read as": (
         VULKAN
         + """declare ptr @llvm.spv.resource.getpointer(target("spirv.Image", float, 5, 2, 0, 0, 2, 1), i32)
-        define <4 x float> @f(target("spirv.Image", float, 5, 2, 0, 0, 2, 1) %image) {
-          %p = call ptr @llvm.spv.resource.getpointer(target("spirv.Image", float, 5, 2, 0, 0, 2, 1) %image, i32 0)
+        define <4 x float> @f(target("spirv.Image", float, 5, 2, 0, 0, 2, 1) %h) {
+          %p = call ptr @llvm.spv.resource.getpointer(
+            target("spirv.Image", float, 5, 2, 0, 0, 2, 1) %h, i32 0)
           %texel = load <4 x float>, ptr %p
           ret <4 x float> %texel
         }""",
