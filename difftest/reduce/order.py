@@ -17,7 +17,12 @@ _INSTRUCTION = re.compile(r"^  (?:%|(?!to |cleanup$|catch |filter )[a-z])", re.M
 _BLOCK = re.compile(r'^(?:define |(?!entry:)(?:[-\w.$]+|"[^"]*"):)', re.MULTILINE)
 _LABEL_OR_JUMP = re.compile(r"^(\w+):|label %(\w+)|^}", re.MULTILINE)
 _HAZARD = re.compile(
-    r"\b(?:undef|poison|unreachable)\b|[,(] ?ptr(?: addrspace\(\d+\))?(?: align \d+)? null\b"
+    r"""\b(?:undef|unreachable)\b
+    | [,(]\ ?ptr(?:\ addrspace\(\d+\))?(?:\ align\ \d+)?\ (?:null|poison)\b
+    | \ (?:null|poison)\(
+    | \b(?:br|switch)\ i\d+\ poison
+    | \ [su](?:div|rem)\ .*,\ (?:0|zeroinitializer|poison)$""",
+    re.MULTILINE | re.VERBOSE,
 )
 _WORD = re.compile(r"[-+\w.$%@!#]+|[\[{<]")
 _USUAL_INDEX = re.compile(r", i64 (?=-?\d)")  # Offsets and lengths are i64 by custom, so that costs nothing.
@@ -46,7 +51,7 @@ class Rank(NamedTuple):
     binary: bool
     instructions: int
     blocks: int
-    # Undefined values and null addresses invite the answer "your input is wrong".
+    # Undef, null addresses and division by zero invite the answer "your input is wrong".
     hazards: int
     options: int
     words: int

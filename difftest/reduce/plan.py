@@ -5,11 +5,12 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 
 from difftest.checks.files import to_module
+from difftest.checks.judge import attempt
 from difftest.ir import print_module
 from difftest.ir.case import Case
-from difftest.ir.errors import DifftestError
 from difftest.reduce import records
 from difftest.reduce.moves import Pass
 from difftest.reduce.passes import COARSE, FINE, TIDYING, target, text
@@ -31,18 +32,19 @@ def minimise(
     """The simplest interesting case found by the deadline. `case` itself must be interesting."""
     search = Search(case, interesting, jobs=jobs, deadline=deadline, on_progress=on_progress)
     with search, suppress(OutOfTime):
-        if not _restate_as_printed(search):
-            # The fault lies in the encoding or the spelling. It may come free once the input is small.
-            raw = (
-                records.PASSES
-                if isinstance(case.data, bytes)
-                else (text.remove_definitions, text.remove_lines)
-            )
-            search.run([*raw, target.remove_options])
-            if not _restate_as_printed(search):
-                return search.best
-        _reduce_module(search, extra_passes, plain_settings)
+        if _restate_as_printed(search) or _reduce_as_spelt(search):
+            _reduce_module(search, extra_passes, plain_settings)
     return search.best
+
+
+def _reduce_as_spelt(search: Search) -> bool:
+    """For a fault that lies in the encoding or the spelling; whether it came free of those in the end."""
+    case = search.current
+    if not search.restate(replace(case, expected=None)):
+        return False
+    passes = records.PASSES if isinstance(case.data, bytes) else (text.remove_definitions, text.remove_lines)
+    search.run([*passes, target.remove_options])
+    return _restate_as_printed(search)
 
 
 def _reduce_module(
@@ -81,10 +83,12 @@ def _restate_as_printed(search: Search) -> bool:
     case = search.current
     sources = [case.expected, case.data] if isinstance(case.data, bytes) else [case.data]
     for source in filter(None, sources):
-        try:
-            module = to_module(source)
-        except DifftestError:
-            continue
-        if search.restate(replace(case, data=print_module(module), expected=None)):
+        # The fault being reduced may be that this very step fails.
+        printed = attempt(partial(_reprinted, source))
+        if isinstance(printed, str) and search.restate(replace(case, data=printed, expected=None)):
             return True
     return False
+
+
+def _reprinted(data: str | bytes) -> str:
+    return print_module(to_module(data))

@@ -63,12 +63,13 @@ def _set(user: User, index: int, value: Value) -> None:
 
 @deletions
 def zero_operands(module: Module) -> Edits:
-    """Other than addresses, conditions and the cases of a switch."""
+    """Other than addresses, divisors, conditions and the cases of a switch."""
     for user, index in _operands(module):
         operand = user.operands[index]
         is_steering = isinstance(user, Instruction) and user.successors and not isinstance(user, CallBase)
         is_address = isinstance(operand.type, PointerType) and (user, index) not in _data_slots(user)
-        if operand is not surgery.blank(operand.type) and not is_steering and not is_address:
+        is_divisor = index == 1 and getattr(user, "opcode", "") in ("udiv", "sdiv", "urem", "srem")
+        if operand is not surgery.blank(operand.type) and not (is_steering or is_address or is_divisor):
             yield partial(_set, user, index, surgery.blank(operand.type))
 
 
