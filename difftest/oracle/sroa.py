@@ -42,8 +42,11 @@ def transform(
 ) -> Transformation:
     """What SROA was given and what it made of it. Raises as `llvm_sroa` does, or `Unsupported`."""
     if llvm.is_embedded:
-        before = llvm.normalize(data)
-        return Transformation(before, llvm_sroa(llvm, before, preserve_cfg=preserve_cfg, options=options))
+        try:
+            return Transformation(*llvm.call("sroa:read_and_run", data, preserve_cfg, options=options))
+        except LlvmInvalidOutput:
+            llvm.normalize(data)  # Refuses if it was the input that the verifier did not like.
+            raise
     sent, output = _run_in_dialect(llvm, data, f"-passes={pass_name(preserve_cfg, llvm.major)}", *options)
     try:
         before = llvm.normalize(sent)

@@ -167,12 +167,13 @@ class World:
             style, choice = self.noise(f"pointer {key}", 2)
             if style < 32 and "nonnull" not in attributes and "dereferenceable" not in attributes:
                 return NULL
-            if style < 96 and is_argument and not is_private and max(promised, align) <= roomy // 4:
+            may_alias = is_argument and not is_private and max(promised, align) <= roomy // 4
+            if may_alias and self.number % 3 == 1:
                 shared = self.add(Block("the shared object", roomy, roomy // 4))
-                return Pointer(shared, align_up((0, 0, 4, 8)[choice % 4], align or 1))
-            if style < 144:
+                return Pointer(shared, align_up((0, 0, 0, 0, 0, 1, 4, 8)[choice % 8], align or 1))
+            if style < 112:
                 size, align = max(promised, 1 << choice % 6), align or 1 << choice // 6 % 5
-            elif style < 192:
+            elif style < 160:
                 before = align_up(roomy // 4, align or 1)
         block = Block(name, before + size, align or roomy // 16, is_private=is_private)
         return Pointer(self.add(block), before)

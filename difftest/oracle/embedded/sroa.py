@@ -1,0 +1,99 @@
+"""SROA alone, in either mode.
+
+llvmlite offers only the preserve-cfg pass by name. The modify-cfg one opens the O1 function pipeline, so
+that pipeline is run under `-opt-bisect`, which skips every pass but the one with a given number. The count
+never restarts within a process, so it is read back from LLVM's log after each run.
+"""
+
+from __future__ import annotations
+
+import re
+from functools import cache
+
+import llvmlite.binding as llvm
+
+from difftest.ir.errors import DifftestError
+from difftest.oracle.embedded.core import loaded, printed, set_options, take_stderr, verified_output
+
+_INTRINSIC = re.compile(r"declare [^@\n]*(@llvm\.[^(]*)(.*)")
+_PROBE = """
+define i8 @probe(i1 %c, ptr %p) {
+  %slot = alloca i8
+  %unused = add i8 1, 2
+  %either = select i1 %c, ptr %slot, ptr %p
+  store i8 1, ptr %either
+  ret i8 0
+}
+"""
+_PASS_NUMBER = re.compile(r"(?m)^BISECT: (?:NOT )?running pass \((\d+)\)")
+_passes_counted = 0
+
+
+def run(text: str, preserve_cfg: bool) -> str:
+    _prove_modes()
+    with loaded(text) as module:
+        _transform(module, preserve_cfg)
+        return verified_output(module)
+
+
+def read_and_run(data: str | bytes, preserve_cfg: bool) -> tuple[str, str]:
+    """The input as LLVM prints it, and the output for exactly that text."""
+    _prove_modes()
+    with loaded(data) as module:
+        text = printed(module)
+        # Use lists must be in the order that parsing `text` gives. Upgrading a call would change it.
+        if isinstance(data, str) and "uselistorder" not in data and _intrinsics(data) == _intrinsics(text):
+            _transform(module, preserve_cfg)
+            return text, verified_output(module)
+    return text, run(text, preserve_cfg)
+
+
+def _intrinsics(text: str) -> set[tuple[str, int]]:
+    return {(name, rest.count(",")) for name, rest in _INTRINSIC.findall(text)}
+
+
+@cache
+def _machine() -> llvm.TargetMachine:
+    return llvm.Target.from_default_triple().create_target_machine()
+
+
+def _transform(module: llvm.ModuleRef, preserve_cfg: bool) -> None:
+    # A pass builder serves one run only: llvmlite registers callbacks on it that do not outlive the run.
+    if preserve_cfg:
+        with (
+            llvm.create_pipeline_tuning_options(0) as tuning,
+            llvm.create_pass_builder(_machine(), tuning) as builder,
+        ):
+            manager = llvm.create_new_module_pass_manager()
+            manager.add_sroa_pass()
+            manager.run(module, builder)
+        return
+    for function in [function for function in module.functions if not function.is_declaration]:
+        # If another job has run passes since, the first attempt does nothing but learn the count.
+        if not _run_first_pass(function) and not _run_first_pass(function):
+            raise DifftestError("this llvmlite cannot be made to run SROA alone")
+
+
+def _run_first_pass(function: llvm.ValueRef) -> bool:
+    global _passes_counted
+    set_options(f"-opt-bisect={_passes_counted + 1}", "-opt-bisect-verbose=true")
+    with (
+        llvm.create_pipeline_tuning_options(1) as tuning,
+        llvm.create_pass_builder(_machine(), tuning) as builder,
+    ):
+        builder.getFunctionPassManager().run(function, builder)
+    set_options("-opt-bisect-limit=-1", "-opt-bisect-verbose=false")
+    numbers = [int(number) for number in _PASS_NUMBER.findall(take_stderr())]
+    expected, _passes_counted = _passes_counted + 1, numbers[-1]
+    return numbers[0] == expected
+
+
+@cache
+def _prove_modes() -> None:
+    """LLVM ignores an option that it does not know, so see that each mode does its own work and no more."""
+    for preserve_cfg in (False, True, False):
+        with loaded(_PROBE) as module:
+            _transform(module, preserve_cfg)
+            output = printed(module)
+        if "%unused" not in output or ("alloca" in output) != preserve_cfg:
+            raise DifftestError("this llvmlite cannot be made to run SROA alone")

@@ -1,0 +1,39 @@
+import json
+
+import pytest
+
+from tests.support import difftest
+
+
+def function(name, body):
+    return f"define i8 @{name}(i8 %x) {{\n  %r = {body}\n  ret i8 %r\n}}\n"
+
+
+@pytest.mark.parametrize(
+    ("source", "target", "status", "said"),
+    [
+        ("add nsw i8 %x, 1", "add i8 %x, 1", 0, "no counterexample"),
+        ("add i8 %x, 1", "add nsw i8 %x, 1", 1, "@src(i8 127) differs in the value returned"),
+        ("udiv i8 %x, 0", "add i8 %x, 1", 2, "cannot judge: the source has undefined behaviour"),
+    ],
+)
+def test_exit_status(source, target, status, said):
+    done = difftest("refines", "-", stdin=function("src", source) + function("tgt", target))
+    assert (done.returncode, done.stderr) == (status, "")
+    assert said in done.stdout
+
+
+def test_two_files_as_json_with_no_llvmlite(tmp_path):
+    (tmp_path / "llvmlite.py").write_text("raise ImportError")
+    (tmp_path / "a.ll").write_text(function("f", "add i8 %x, 1"))
+    (tmp_path / "b.ll").write_text(function("f", "add nuw i8 %x, 1"))
+    done = difftest("refines", "a.ll", "b.ll", "--json", cwd=tmp_path, env={"PYTHONPATH": str(tmp_path)})
+    answer = json.loads(done.stdout)
+    assert (done.returncode, answer["outcome"]) == (1, "counterexample")
+    assert answer["functions"][0]["arguments"] == ["i8 -1"]
+
+
+def test_nothing_to_compare():
+    done = difftest("refines", "-", stdin=function("f", "add i8 %x, 1"))
+    assert done.returncode == 2
+    assert done.stderr.startswith("difftest: <stdin>: no definitions of @src and @tgt")
