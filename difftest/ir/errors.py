@@ -23,5 +23,9 @@ class ParseError(InputError):
         return f"{self.file}:{self.line}:{self.column}: {self.reason}"
 
 
+class PastLimit(ParseError):
+    """The text nests too deeply. LLVM has no such limit and would overflow its stack, so it is not asked."""
+
+
 class Unsupported(DifftestError):
     """The input is valid, but a model declines it. The message names the construct."""

@@ -12,7 +12,7 @@ from decimal import Decimal
 from itertools import islice
 from typing import TypeVar
 
-from difftest.ir.errors import ParseError
+from difftest.ir.errors import ParseError, PastLimit
 from difftest.ir.limits import MAX_NESTING
 from difftest.ir.spelling import spell, unquote
 
@@ -179,7 +179,7 @@ class Cursor:
     def descend(self) -> None:
         self._depth += 1
         if self._depth > MAX_NESTING:
-            raise self.error(f"nested more than {MAX_NESTING} deep")
+            raise PastLimit(*self.error(f"nested more than {MAX_NESTING} deep").args)
 
     def ascend(self) -> None:
         self._depth -= 1

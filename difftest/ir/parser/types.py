@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 
 from difftest.ir import types
+from difftest.ir.errors import PastLimit
 from difftest.ir.limits import MAX_ADDRESS_SPACE, MAX_INTEGER_BITS, MAX_NESTING
 from difftest.ir.module import Module
 from difftest.ir.parser.cursor import Cursor, symbol_key, symbol_name
@@ -187,9 +188,8 @@ class TypeParser(Cursor):
             below = [self._check_height(member, depth + 1, position) for member in type.subtypes]
             self._heights[type] = 1 + max(below, default=-1)
         if depth + self._heights.get(type, 0) > MAX_NESTING:
-            raise self.error(
-                f"this type contains itself, or is nested more than {MAX_NESTING} deep", position
-            )
+            reason = f"this type contains itself, or is nested more than {MAX_NESTING} deep"
+            raise PastLimit(*self.error(reason, position).args)
         return self._heights[type]
 
     def finish_types(self) -> None:

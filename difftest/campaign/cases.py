@@ -1,0 +1,90 @@
+"""From a seed to cases. Case `index` of a target depends on the seed, the target and `index` alone."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import cache
+from importlib.metadata import entry_points
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from difftest.checks import target_named
+from difftest.checks.files import ir_files
+from difftest.checks.reproducer import load_reproducer, without_header
+from difftest.ir import InputError, parse_module, print_module
+from difftest.ir.case import Case
+from difftest.ir.choices import Choices, SeedChoices
+from difftest.ir.errors import DifftestError
+from difftest.oracle import Llvm, LlvmFault, LlvmRefusal
+
+GENERATORS = "difftest.generators"
+MALFORMED = "difftest.malformed"
+MUTATORS = "difftest.mutators"
+
+MALFORMED_EVERY = 4
+"""Where a target has a generator of malformed input, one case in this many comes from it."""
+
+
+@cache
+def plugins(group: str, target: str | None = None) -> list[Callable[..., Any]]:
+    """The entry points named `<target>` or `<target>.<anything>`, in order of name."""
+    points = {point.name: point for point in entry_points(group=group)}
+    return [points[name].load() for name in sorted(points) if target in (None, name.partition(".")[0])]
+
+
+def generate(target: str, choices: Choices, *, malformed: bool = False) -> Case:
+    generators = plugins(MALFORMED if malformed else GENERATORS, target)
+    if not generators:
+        raise DifftestError(f"no generator of {'malformed ' * malformed}{target} input is installed")
+    generator = choices.pick(generators) if len(generators) > 1 else generators[0]
+    case: Case = generator(choices)
+    return case
+
+
+def is_malformed_turn(target: str, number: int) -> bool:
+    return number % MALFORMED_EVERY == MALFORMED_EVERY - 1 and bool(plugins(MALFORMED, target))
+
+
+def with_options(case: Case, llvm_options: Sequence[str]) -> Case:
+    return replace(case, llvm_options=(*case.llvm_options, *llvm_options)) if llvm_options else case
+
+
+class Parents(NamedTuple):
+    """The file to mutate, and another to splice from."""
+
+    original: Case
+    donor: str | bytes
+
+
+class MutationSources:
+    """A user's files, sorted by the targets that they suit."""
+
+    def __init__(self, paths: Sequence[str], targets: Sequence[str]) -> None:
+        self.files = list(ir_files(map(Path, paths)))
+        self.suited: dict[str, list[Path]] = {target: [] for target in targets}
+        for file in self.files:
+            case = load_reproducer(file).case
+            for target in targets:
+                if case.target == target or (not case.target and target_named(target).applies(case)):
+                    self.suited[target].append(file)
+
+    def parents(self, seed: int, target: str, index: int) -> Parents:
+        """Read here and sent with the batch, so that a remote worker needs no file."""
+        choices, files = SeedChoices(seed, target, index, "parents"), self.suited[target] or self.files
+        original, donor = (without_header(load_reproducer(choices.pick(files)).case) for _ in range(2))
+        return Parents(original if original.target == target else Case(target, original.data), donor.data)
+
+
+def mutant(parents: Parents, choices: Choices, llvm: Llvm) -> Case:
+    """A file that cannot be read is left as it is, for the check to give it a verdict."""
+    try:
+        module = parse_module(llvm.normalize(parents.original.data))
+    except (LlvmRefusal, LlvmFault, InputError):
+        return parents.original
+    try:
+        donor = parse_module(llvm.normalize(parents.donor))
+    except (LlvmRefusal, LlvmFault, InputError):
+        donor = None
+    choices.pick(plugins(MUTATORS))(module, choices, donor)
+    return replace(parents.original, data=print_module(module), expected=None)

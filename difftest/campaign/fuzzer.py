@@ -1,0 +1,95 @@
+"""One Atheris process: `python -m difftest.campaign.fuzzer TARGET LIBFUZZER_ARGUMENTS...`.
+
+Only the target's model is instrumented. It mirrors LLVM's branches, so new coverage there is a new path
+through LLVM. A finding is passed on and never raised, so the fuzzer goes on after it.
+"""
+
+from __future__ import annotations
+
+import gc
+import importlib
+import os
+import pkgutil
+import signal
+import sys
+import time
+from contextlib import nullcontext
+from multiprocessing.connection import Connection
+from typing import NamedTuple
+
+from difftest.campaign import branches
+from difftest.campaign.batches import Outcome
+from difftest.campaign.cases import generate, is_malformed_turn, with_options
+from difftest.campaign.pools import leave, resident
+from difftest.ir.choices import ByteChoices
+from difftest.ir.errors import DifftestError
+from difftest.oracle import Llvm
+
+CONNECTION_VARIABLE = "DIFFTEST_FUZZER_CONNECTION"
+MAX_INPUT_BYTES = 8192
+_REPORT_SECONDS = 0.25
+_LIBFUZZER_FLAGS = (
+    *(f"-max_len={MAX_INPUT_BYTES}", "-len_control=0"),
+    *(
+        "-timeout=0",
+        "-rss_limit_mb=0",
+        "-handle_term=0",
+        "-report_slow_units=86400",
+    ),  # difftest has its own limits
+)
+
+
+class Assignment(NamedTuple):
+    llvm: Llvm
+    llvm_options: tuple[str, ...] = ()
+    traced: bool = False
+
+
+class _Driver:
+    def __init__(self, target: str, connection: Connection | None) -> None:
+        """With no connection, outcomes go nowhere: libFuzzer is only measuring coverage."""
+        self._connection = connection
+        self._llvm, self._options, self._traced = connection.recv() if connection else Assignment(Llvm())
+        self._outcome, self._since = Outcome(target), time.monotonic()
+
+    def test_one_input(self, data: bytes) -> None:
+        outcome, choices = self._outcome, ByteChoices(data)
+        try:
+            case = generate(
+                outcome.target, choices, malformed=is_malformed_turn(outcome.target, choices.below(256))
+            )
+            with branches.tracing(outcome.arcs) if self._traced else nullcontext():
+                outcome.judge(with_options(case, self._options), choices, None, resident(self._llvm))
+        except Exception as error:
+            self._send(DifftestError(f"cannot make or judge a {outcome.target} case: {error!r}"))
+        outcome.seconds = time.monotonic() - self._since
+        if outcome.seconds >= _REPORT_SECONDS:
+            self._send(outcome)
+            self._outcome, self._since = Outcome(outcome.target), time.monotonic()
+
+    def _send(self, message: Outcome | DifftestError) -> None:
+        try:
+            if self._connection:
+                self._connection.send(message)
+        except OSError:  # the campaign is gone
+            leave()
+
+
+def main(target: str, *arguments: str) -> None:
+    import atheris
+
+    gc.set_threshold(50_000, 20, 100)
+    sys.setrecursionlimit(5000)
+    signal.signal(signal.SIGTERM, leave)
+    model = f"difftest.models.{target}"
+    with atheris.instrument_imports(include=[model]):
+        for module in pkgutil.walk_packages(importlib.import_module(model).__path__, f"{model}."):
+            importlib.import_module(module.name)
+    descriptor = os.environ.pop(CONNECTION_VARIABLE, None)
+    driver = _Driver(target, Connection(int(descriptor)) if descriptor else None)
+    atheris.Setup(["./fuzzer", *_LIBFUZZER_FLAGS, *arguments], driver.test_one_input)
+    atheris.Fuzz()
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

@@ -1,0 +1,139 @@
+"""The processes that do a campaign's work, on this machine."""
+
+from __future__ import annotations
+
+import multiprocessing
+import os
+import signal
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from concurrent import futures
+from concurrent.futures import Future, ProcessPoolExecutor
+from concurrent.futures.process import BrokenProcessPool
+from dataclasses import dataclass
+from typing import Any, Self, TypeVar
+
+from difftest.ir.errors import DifftestError
+from difftest.oracle import Llvm
+
+T = TypeVar("T")
+
+_MAX_ATTEMPTS = 8
+_resident: dict[object, Llvm] = {}
+
+
+def resident(llvm: Llvm) -> Llvm:
+    """This process's own lasting copy of an `Llvm` that was sent to it, so that its workers stay warm."""
+    return _resident.setdefault((os.getpid(), llvm.directory, llvm.limits), llvm)
+
+
+@dataclass
+class _Job:
+    key: object
+    work: Callable[[], Any]
+    attempts: int = 0
+
+
+class Pool:
+    """Runs picklable calls elsewhere. One whose process dies is run again, so none is lost."""
+
+    size: int
+    is_local = True
+    lost_errors: tuple[type[BaseException], ...] = ()
+
+    def __init__(self) -> None:
+        self._running: dict[Future[Any], _Job] = {}
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.abandon()
+
+    def __len__(self) -> int:
+        return len(self._running)
+
+    def _launch(self, work: Callable[[], T]) -> Future[T]:
+        raise NotImplementedError
+
+    def abandon(self) -> None:
+        """Gives up all unfinished work. The pool can still be used."""
+        for future in self._running:
+            future.cancel()
+        self._running.clear()
+
+    def submit(self, key: object, work: Callable[[], Any]) -> None:
+        self._running[self._launch(work)] = _Job(key, work)
+
+    def finished(self, timeout: float | None = None) -> Iterator[tuple[Any, Any]]:
+        """The key and result of each call that has ended, after waiting up to `timeout` for one."""
+        for future in futures.wait(self._running, timeout, futures.FIRST_COMPLETED).done:
+            job = self._running.pop(future)
+            if not isinstance(future.exception(), self.lost_errors):
+                yield job.key, future.result()
+                continue
+            job.attempts += 1
+            if job.attempts == _MAX_ATTEMPTS:
+                raise DifftestError("a worker process keeps dying; is memory short?")
+            self._running[self._launch(job.work)] = job
+
+    def in_order(self, works: Sequence[Callable[[], T]]) -> Iterator[T]:
+        ready: dict[int, T] = {}
+        submitted = 0
+        for position in range(len(works)):
+            while position not in ready:
+                while submitted < len(works) and len(self) < 2 * self.size:
+                    self.submit(submitted, works[submitted])
+                    submitted += 1
+                ready.update(self.finished())
+            yield ready.pop(position)
+
+
+class LocalPool(Pool):
+    lost_errors = (BrokenProcessPool,)
+
+    def __init__(self, size: int) -> None:
+        super().__init__()
+        self.size = size
+        self._executor: ProcessPoolExecutor | None = None
+
+    def _launch(self, work: Callable[[], T]) -> Future[T]:
+        if self._executor is None:
+            self._executor = ProcessPoolExecutor(self.size, multiprocessing.get_context("fork"), serve_parent)
+        try:
+            return self._executor.submit(work)
+        except BrokenProcessPool:
+            self._stop()
+            return self._launch(work)
+
+    def _stop(self) -> None:
+        if self._executor:
+            for process in list(self._executor._processes.values()):
+                process.terminate()
+            self._executor.shutdown()
+            self._executor = None
+
+    def abandon(self) -> None:
+        self._running.clear()
+        self._stop()
+
+
+def serve_parent() -> None:
+    """Makes a child process leave Ctrl-C to its parent, and end, with its LLVM, when the parent does."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    signal.signal(signal.SIGTERM, leave)
+    if parent := multiprocessing.parent_process():
+
+        def follow() -> None:
+            parent.join()
+            leave()
+
+        threading.Thread(target=follow, daemon=True).start()
+
+
+def leave(*_: object) -> None:
+    try:
+        for llvm in _resident.values():
+            llvm.close()
+    finally:
+        os._exit(0)

@@ -1,0 +1,84 @@
+"""Running the corpus again, to see what has changed."""
+
+from __future__ import annotations
+
+import shutil
+from collections.abc import Container, Iterator, Sequence
+from dataclasses import dataclass
+from enum import StrEnum
+from functools import partial
+from pathlib import Path
+
+from difftest.campaign.cases import with_options
+from difftest.campaign.corpus import Corpus
+from difftest.campaign.pools import LocalPool, resident
+from difftest.checks.judge import judge
+from difftest.checks.reproducer import Reproducer
+from difftest.checks.result import Result, Verdict
+from difftest.oracle import Llvm
+
+
+class Change(StrEnum):
+    STILL_OPEN = "still open"
+    STILL_FIXED = "still fixed"
+    SKIPPED = "skipped"
+    NOW_FIXED = "now fixed"
+    REGRESSED = "regressed"
+    CHANGED = "changed"
+    """An open entry shows another fault than its own, or an entry can no longer be compared."""
+    DAMAGED = "damaged"
+    STRAY = "stray"
+
+    @property
+    def is_change(self) -> bool:
+        return self in (Change.NOW_FIXED, Change.REGRESSED, Change.CHANGED)
+
+
+@dataclass(frozen=True)
+class Replayed:
+    path: Path
+    change: Change
+    message: str = ""
+    detail: str = ""
+
+
+def _described(result: Result) -> str:
+    return f"{result.verdict}: {result.signature}" if result.signature else str(result.verdict)
+
+
+def _replay_entry(
+    path: Path, entry: Reproducer, known: Container[object], llvm: Llvm, options: Sequence[str]
+) -> Replayed:
+    needed = entry.case.settings.get("needs")
+    if needed and not shutil.which(needed):
+        return Replayed(path, Change.SKIPPED, f"needs {needed} on PATH")
+    result = judge(with_options(entry.case, options), resident(llvm))
+    own = entry.result and result.find(entry.result)
+    if own and own.verdict.is_finding:
+        return Replayed(
+            path,
+            Change.STILL_OPEN if entry.status == "open" else Change.REGRESSED,
+            _described(own),
+            own.detail,
+        )
+    for other in result.findings:
+        if (entry.case.target, other.signature) not in known:
+            change = Change.CHANGED if entry.status == "open" else Change.REGRESSED
+            return Replayed(path, change, _described(other), other.detail)
+    if result.verdict is Verdict.REJECTED and "malformed" not in entry.case.settings:
+        return Replayed(path, Change.CHANGED, "the input is now rejected", result.detail)
+    return Replayed(
+        path, Change.NOW_FIXED if entry.status == "open" else Change.STILL_FIXED, _described(result)
+    )
+
+
+def replay(corpus: Corpus, llvm: Llvm, jobs: int, llvm_options: Sequence[str] = ()) -> Iterator[Replayed]:
+    yield from (Replayed(path, Change.STRAY, "not a .ll or .bc file") for path in corpus.stray)
+    yield from (Replayed(path, Change.DAMAGED, reason) for path, reason in corpus.damaged.items())
+    known = corpus.known
+    works = [
+        partial(_replay_entry, path, entry, known, llvm, llvm_options)
+        for path, entry in corpus.entries.items()
+    ]
+    with LocalPool(jobs) as pool:
+        yield from pool.in_order(works)

@@ -1,0 +1,31 @@
+"""Showing where two modules' texts differ."""
+
+from __future__ import annotations
+
+import difflib
+import re
+from itertools import islice
+
+_DEFINITION = re.compile(r"(?ms)^define .*?^}")
+_MAX_COMPARED_LINES = 2000  # difflib is quadratic
+
+
+def unified_diff(llvm: str, model: str, *, context: int = 3) -> list[str]:
+    """From the first line that differs; of a very long text, only the part just after that."""
+    theirs, ours = llvm.splitlines(), model.splitlines()
+    same = next((at for at, pair in enumerate(zip(theirs, ours, strict=False)) if pair[0] != pair[1]), None)
+    start = max((min(len(theirs), len(ours)) if same is None else same) - context, 0)
+    window = slice(
+        start if max(len(theirs), len(ours)) > _MAX_COMPARED_LINES else 0, start + _MAX_COMPARED_LINES
+    )
+    return list(difflib.unified_diff(theirs[window], ours[window], "llvm", "model", n=context, lineterm=""))
+
+
+def short_diff(llvm: str, model: str, *, max_lines: int = 24) -> str:
+    """A few lines of the first function that differs, or of the rest of the module if none does."""
+    pairs = zip(_DEFINITION.findall(llvm), _DEFINITION.findall(model), strict=False)
+    theirs, ours = next((pair for pair in pairs if pair[0] != pair[1]), (llvm, model))
+    heading = [theirs.partition("\n")[0][:200]] if theirs is not llvm else []
+    lines = unified_diff(theirs, ours, context=2)
+    shown = [line[:300] for line in islice(lines, max_lines)]
+    return "\n".join([*heading, *shown, *["..."] * (len(lines) > max_lines)])

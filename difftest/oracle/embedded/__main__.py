@@ -1,0 +1,102 @@
+"""A worker: a supervisor that loads LLVM once, and forks a server to answer requests.
+
+When the server dies the supervisor reports how, with what it wrote, and forks another, which is far
+cheaper than loading LLVM again. Both end when the campaign closes its end of the connection.
+"""
+
+from __future__ import annotations
+
+import gc
+import importlib
+import os
+import resource
+import signal
+import sys
+import tempfile
+import traceback
+from contextlib import suppress
+from multiprocessing.connection import Connection
+from typing import NoReturn
+
+from difftest.ir.errors import DifftestError
+from difftest.oracle.embedded import backtrace
+from difftest.oracle.faults import LlvmFault, LlvmRefusal
+from difftest.oracle.protocol import RECYCLE, Answer, Death, Request
+
+_RECYCLED, _FINISHED = 77, 78
+_ENDED_FROM_OUTSIDE = (signal.SIGKILL, signal.SIGTERM, signal.SIGINT, signal.SIGHUP)
+_MAX_OUTPUT_BYTES = 1 << 30
+_LAST_WORDS_BYTES = 1 << 20
+
+
+def _answer(request: Request) -> Answer:
+    module, _, function = request.job.partition(":")
+    try:
+        job = getattr(importlib.import_module(f"difftest.oracle.embedded.{module}"), function)
+        return Answer(job(*request.arguments))
+    except (LlvmRefusal, LlvmFault, DifftestError) as error:
+        return Answer(None, error)
+    except Exception as error:
+        place = traceback.extract_tb(error.__traceback__)[-1]
+        return Answer(None, DifftestError(f"oracle job {request.job} failed in {place.name}: {error!r}"))
+
+
+def _serve(connection: Connection, memory_bytes: int) -> int:
+    from difftest.oracle.embedded import core
+
+    for kind, limit in ((resource.RLIMIT_AS, memory_bytes), (resource.RLIMIT_FSIZE, _MAX_OUTPUT_BYTES)):
+        with suppress(ValueError, OSError):  # already lower, or not enforced on this system
+            resource.setrlimit(kind, (limit, limit))
+    backtrace.record_on_crash()
+    is_first = True
+    while (request := connection.recv()) is not RECYCLE:
+        core.take_stderr()
+        signal.setitimer(signal.ITIMER_PROF, request.cpu_seconds)
+        if is_first:
+            core.set_options(*request.options)
+            is_first = False
+        answer = _answer(request)
+        signal.setitimer(signal.ITIMER_PROF, 0)
+        connection.send(answer)
+    return _RECYCLED
+
+
+def _become_server(connection: Connection, memory_bytes: int, log: int) -> NoReturn:
+    status = _FINISHED
+    try:
+        os.dup2(log, 1)
+        os.dup2(log, 2)
+        status = _serve(connection, memory_bytes)
+    finally:
+        os._exit(status)
+
+
+def _supervise(connection: Connection, memory_bytes: int) -> None:
+    try:
+        from difftest.oracle.embedded import core
+    except (ImportError, OSError) as error:
+        while True:
+            if connection.recv() is not RECYCLE:
+                connection.send(Answer(None, DifftestError(f"cannot load LLVM: {error}")))
+    resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+    for number in (signal.SIGINT, signal.SIGXFSZ):
+        signal.signal(number, signal.SIG_DFL)
+    symbols = backtrace.Symbols(core.library_path())
+    gc.freeze()
+    with tempfile.TemporaryFile("a+b", buffering=0) as log:
+        while True:
+            server = os.fork()
+            if server == 0:
+                _become_server(connection, memory_bytes, log.fileno())
+            status = os.waitstatus_to_exitcode(os.waitpid(server, 0)[1])
+            if status == _FINISHED or -status in _ENDED_FROM_OUTSIDE:
+                return  # perhaps in mid-message; the campaign sees the connection close, and starts anew
+            if status != _RECYCLED:
+                log.seek(max(0, log.seek(0, os.SEEK_END) - _LAST_WORDS_BYTES))
+                connection.send(Death(status, symbols.resolve(log.read().decode(errors="replace"))))
+                log.truncate(log.seek(0))
+
+
+if __name__ == "__main__":
+    with suppress(EOFError, ConnectionError):
+        _supervise(Connection(int(sys.argv[1])), int(sys.argv[2]))

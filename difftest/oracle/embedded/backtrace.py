@@ -1,0 +1,107 @@
+"""Stack traces for crashes of the embedded LLVM, which prints none of its own.
+
+Without them every segfault would have one signature, and a known one would hide all the others. They
+need glibc and the symbol table of llvmlite's Linux wheels; elsewhere a crash has no frames.
+"""
+
+from __future__ import annotations
+
+import ctypes
+import faulthandler
+import mmap
+import os
+import platform
+import re
+import signal
+import struct
+from bisect import bisect_right
+from functools import cached_property
+from pathlib import Path
+
+_AVAILABLE = platform.libc_ver()[0] == "glibc"
+_FATAL_SIGNALS = (signal.SIGSEGV, signal.SIGABRT, signal.SIGBUS, signal.SIGFPE, signal.SIGILL)
+_MAX_FRAMES = 48
+_RAW_FRAME = re.compile(r"(?m)^\S*\(\S*\) ?\[(0x[0-9a-f]+)\]\n")
+_SYMBOL_TABLE_SECTION, _FUNCTION_SYMBOL = 2, 2
+
+_libc = ctypes.CDLL(None)
+_frames = (ctypes.c_void_p * _MAX_FRAMES)()
+
+
+@ctypes.CFUNCTYPE(None, ctypes.c_int)
+def _write_frames_and_die(number: int) -> None:
+    _libc.signal(number, None)
+    os.write(2, b"\n")
+    _libc.backtrace_symbols_fd(_frames, _libc.backtrace(_frames, _MAX_FRAMES), 2)
+    signal.pthread_sigmask(signal.SIG_UNBLOCK, [number])
+    signal.raise_signal(number)
+
+
+def record_on_crash() -> None:
+    """Make a fatal signal write the raw return addresses to stderr."""
+    if _AVAILABLE:
+        _libc.backtrace(_frames, 1)  # loads the unwinder while that is still safe
+        for number in _FATAL_SIGNALS:
+            _libc.signal(number, _write_frames_and_die)
+        # It calls the handlers above from a stack of its own, so they work after a stack overflow too.
+        faulthandler.enable(os.open(os.devnull, os.O_WRONLY), all_threads=False)
+
+
+class Symbols:
+    """Names the frames of a forked child, whose libraries lie where this process's do."""
+
+    def __init__(self, library: Path) -> None:
+        self._library = library
+
+    def resolve(self, stderr: str) -> str:
+        """`stderr` with its raw frames rewritten as LLVM's tools print them; those outside LLVM are dropped."""
+        addresses = [int(address, 16) for address in _RAW_FRAME.findall(stderr[-20_000:])]
+        named = [(address, name) for address in addresses if (name := self._function_at(address))]
+        frames = [f"#{depth} {address:#x} {name}\n" for depth, (address, name) in enumerate(named)]
+        return _RAW_FRAME.sub("", stderr) + "".join(frames)
+
+    def _function_at(self, address: int) -> str | None:
+        offset = address - self._load_address - 1  # a return address is just past its call
+        index = bisect_right(self._functions, (offset, 1 << 64)) - 1
+        start, size, name_at = self._functions[index] if index >= 0 else (0, 0, 0)
+        if not start <= offset < start + size:
+            return None
+        return _demangle(self._image[name_at : self._image.find(b"\0", name_at)].partition(b".")[0])
+
+    @cached_property
+    def _load_address(self) -> int:
+        mappings = Path("/proc/self/maps").read_text().splitlines()
+        return next(int(line.partition("-")[0], 16) for line in mappings if line.endswith(self._library.name))
+
+    @cached_property
+    def _image(self) -> mmap.mmap:
+        with self._library.open("rb") as file:
+            return mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
+
+    @cached_property
+    def _functions(self) -> list[tuple[int, int, int]]:
+        """Start, size and file offset of the name, in order, from the 64-bit ELF symbol table."""
+        table, count = struct.unpack_from("<40xQ12xH", self._image)
+        sections = [
+            struct.unpack_from("<4xI16xQQI", self._image, table + 64 * index) for index in range(count)
+        ]
+        return sorted(
+            (start, size, sections[names][1] + name)
+            for kind, offset, length, names in sections
+            if kind == _SYMBOL_TABLE_SECTION
+            for name, info, start, size in struct.iter_unpack(
+                "<IB3xQQ", self._image[offset : offset + length]
+            )
+            if info & 15 == _FUNCTION_SYMBOL
+        )
+
+
+def _demangle(symbol: bytes) -> str:
+    demangle = ctypes.CDLL("libstdc++.so.6")["__cxa_demangle"]
+    demangle.restype = ctypes.c_void_p
+    buffer = demangle(symbol, None, None, None)
+    if not buffer:
+        return symbol.decode()
+    name = ctypes.string_at(buffer).decode()
+    _libc.free(ctypes.c_void_p(buffer))
+    return name

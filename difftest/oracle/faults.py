@@ -1,0 +1,26 @@
+"""The ways in which LLVM can fail to give an answer."""
+
+
+class LlvmRefusal(Exception):
+    """LLVM declined the input with an ordinary error. The message is LLVM's."""
+
+
+class LlvmFault(Exception):
+    """LLVM went wrong. `signature` names the fault, and `detail` holds what LLVM said."""
+
+    def __init__(self, signature: str, detail: str = "") -> None:
+        super().__init__(signature, detail)
+        self.signature = signature
+        self.detail = detail
+
+
+class LlvmCrash(LlvmFault):
+    """An assertion, a signal or a fatal error."""
+
+
+class LlvmHang(LlvmFault):
+    """Over the time or memory limit, twice."""
+
+
+class LlvmInvalidOutput(LlvmFault):
+    """The input passed the verifier and the output does not."""

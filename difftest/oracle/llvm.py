@@ -1,0 +1,157 @@
+"""One LLVM under test: the one embedded in llvmlite, or a folder of another build's tools."""
+
+from __future__ import annotations
+
+import re
+import signal
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Any, Self, TypeVar
+
+from difftest.ir.errors import DifftestError
+from difftest.oracle.faults import LlvmFault, LlvmHang, LlvmInvalidOutput, LlvmRefusal
+from difftest.oracle.protocol import Answer, Death, Request
+from difftest.oracle.signatures import fault_from_death
+from difftest.oracle.tools import ToolOutput, run_tool
+from difftest.oracle.worker import Worker, WorkerLost
+
+T = TypeVar("T")
+
+MODELLED_MAJOR = 22
+TOOLS = ("opt", "llc", "llvm-dis")
+_MAX_LOST_WORKERS = 8
+
+
+@dataclass(frozen=True)
+class Limits:
+    seconds: float = 10
+    """CPU time for one run of LLVM on a small input. Each megabyte of input adds as much again."""
+    memory_bytes: int = 4 << 30
+
+    def seconds_for(self, inputs: Iterable[object]) -> float:
+        return self.seconds * (1 + sum(len(item) for item in inputs if isinstance(item, str | bytes)) / 1e6)
+
+
+class Llvm:
+    """Not for use by two threads at once.
+
+    The embedded LLVM is there with a `directory` too: `call` and `normalize` always go to it.
+    """
+
+    def __init__(self, directory: Path | None = None, limits: Limits | None = None) -> None:
+        if directory and not any((directory / tool).is_file() for tool in TOOLS):
+            raise DifftestError(f"{directory}: holds none of {', '.join(TOOLS)}")
+        self.directory = directory.absolute() if directory else None
+        self.limits = limits or Limits()
+        self._workers: dict[str, Worker] = {}
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def __reduce__(self) -> tuple[object, ...]:
+        """A copy starts workers of its own."""
+        return Llvm, (self.directory, self.limits)
+
+    def close(self) -> None:
+        """Ends the workers. New ones start when they are next needed."""
+        while self._workers:
+            self._workers.popitem()[1].close()
+
+    def refresh(self) -> None:
+        """Makes the next job of each worker run in a fresh process."""
+        for worker in self._workers.values():
+            worker.is_stale = True
+
+    @property
+    def is_embedded(self) -> bool:
+        return self.directory is None
+
+    @cached_property
+    def version(self) -> str:
+        """Such as "22.1.0"; "unknown" for a wrapper script that does not say."""
+        if self.directory is None:
+            return str(self.call("core:version"))
+        for tool in TOOLS:
+            with suppress(DifftestError, LlvmRefusal, LlvmFault):
+                if found := re.search(rb"LLVM version (\d[\w.]*)", self.tool(tool, ["--version"]).stdout):
+                    return found[1].decode()
+        return "unknown"
+
+    @property
+    def major(self) -> int:
+        found = re.match(r"\d+", self.version)
+        return int(found[0]) if found else MODELLED_MAJOR
+
+    @property
+    def is_modelled(self) -> bool:
+        """Whether the models describe this version, so that a difference in form counts."""
+        return self.is_embedded or self.major == MODELLED_MAJOR
+
+    def normalize(self, data: str | bytes) -> str:
+        """Text or bitcode as the embedded LLVM reads, upgrades, verifies and prints it, or `LlvmRefusal`."""
+        try:
+            return str(self.call("core:normalize", data))
+        except LlvmInvalidOutput as broken:  # with debug info, the reader itself runs the verifier and aborts
+            raise LlvmRefusal(broken.detail) from None
+
+    def require_options(self, options: Iterable[str]) -> None:
+        """Refuses an option that the embedded LLVM would silently ignore. A tool refuses its own."""
+        for option in options:
+            if not option.startswith("-"):
+                raise DifftestError(f"--llvm-option={option}: LLVM's options start with '-'")
+            if self.is_embedded and option.lstrip("-").partition("=")[0] not in self._option_names:
+                raise DifftestError(f"--llvm-option={option}: the embedded LLVM has no such option")
+
+    @cached_property
+    def _option_names(self) -> frozenset[str]:
+        return frozenset(self.call("core:option_names"))
+
+    def call(self, job: str, *arguments: object, options: Iterable[str] = (), fresh: bool = False) -> Any:
+        """Runs `difftest.oracle.embedded.<module>:<function>` in a worker that has `options` set.
+
+        Options are process-wide, so a change of them costs a fork, as `fresh` does. Raises an `LlvmFault`,
+        or the `LlvmRefusal` or `DifftestError` that the job raised.
+        """
+        request = Request(job, arguments, tuple(options), self.limits.seconds_for(arguments))
+        lane = job if request.options else ""  # so that jobs with options of their own do not evict others
+
+        def attempt() -> Answer | Death:
+            if lane not in self._workers or not self._workers[lane].close.alive:
+                self._workers[lane] = Worker(self.limits.memory_bytes)
+            return self._workers[lane].ask(request, fresh=fresh)
+
+        answer = _confirmed(attempt)
+        if answer.error:
+            raise answer.error
+        return answer.value
+
+    def tool(self, name: str | Path, arguments: Iterable[str], stdin: str | bytes = b"") -> ToolOutput:
+        """Runs one of the build's tools (or any program, given as a `Path`). Raises as `call` does."""
+        path = name if isinstance(name, Path) or self.directory is None else self.directory / name
+        data = stdin.encode("utf-8", "surrogateescape") if isinstance(stdin, str) else stdin
+        command, seconds = list(arguments), self.limits.seconds_for([data])
+        return _confirmed(lambda: run_tool(Path(path), command, data, seconds, self.limits.memory_bytes))
+
+
+def _confirmed(attempt: Callable[[], T | Death]) -> T:
+    """A death counts when it repeats in the fresh process that follows it: an earlier job may be to blame."""
+    died = False
+    for _ in range(_MAX_LOST_WORKERS):
+        try:
+            outcome = attempt()
+        except WorkerLost:
+            continue
+        if not isinstance(outcome, Death):
+            return outcome
+        if died and -outcome.status in (signal.SIGPROF, signal.SIGXFSZ):
+            raise LlvmHang("over the time limit", "LLVM did not finish within the time limit, twice.")
+        if died:
+            raise fault_from_death(*outcome)
+        died = True
+    raise DifftestError("LLVM's process keeps being ended from outside, or cannot start; is memory short?")

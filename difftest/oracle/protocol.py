@@ -1,0 +1,27 @@
+"""The messages between a campaign and a worker that holds the embedded LLVM."""
+
+from typing import NamedTuple
+
+
+class Request(NamedTuple):
+    job: str
+    """`module:function`, within `difftest.oracle.embedded`."""
+    arguments: tuple[object, ...]
+    options: tuple[str, ...]
+    """Applied before the first job of a process, and never again."""
+    cpu_seconds: float
+
+
+class Answer(NamedTuple):
+    value: object
+    error: Exception | None = None
+
+
+class Death(NamedTuple):
+    status: int
+    """An exit status, or a signal's number negated."""
+    stderr: str
+
+
+RECYCLE = None
+"""Sent in place of a request: serve the next one from a fresh process."""

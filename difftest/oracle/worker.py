@@ -1,0 +1,84 @@
+"""The campaign's end of a worker. See `embedded/__main__.py` for the other end."""
+
+from __future__ import annotations
+
+import os
+import signal
+import subprocess
+import sys
+import weakref
+from contextlib import suppress
+from multiprocessing.connection import Connection, Pipe
+
+from difftest.oracle.protocol import RECYCLE, Answer, Death, Request
+
+JOBS_PER_PROCESS = 2000
+"""LLVM leaks a little with each module."""
+
+WALL_SECONDS_PER_CPU_SECOND = 12
+"""Limits are in CPU time, so a busy machine causes no false hang. This bounds a process that sleeps."""
+
+
+class WorkerLost(Exception):
+    """Something other than LLVM ended the worker. It says nothing of the input."""
+
+
+def kill_group(process: subprocess.Popen[bytes]) -> None:
+    with suppress(ProcessLookupError, PermissionError):
+        os.killpg(process.pid, signal.SIGKILL)
+    process.wait()
+
+
+def _stop(process: subprocess.Popen[bytes], connection: Connection, owner: int) -> None:
+    if os.getpid() == owner:  # a forked child must leave its parent's worker alone
+        connection.close()
+        kill_group(process)
+
+
+class Worker:
+    def __init__(self, memory_bytes: int) -> None:
+        self._connection, theirs = Pipe()
+        with theirs:
+            self.process = subprocess.Popen(
+                [
+                    sys.executable,
+                    "-P",
+                    "-m",
+                    "difftest.oracle.embedded",
+                    str(theirs.fileno()),
+                    str(memory_bytes),
+                ],
+                stdin=subprocess.DEVNULL,
+                stdout=subprocess.DEVNULL,
+                pass_fds=[theirs.fileno()],
+                start_new_session=True,
+            )
+        self.close = weakref.finalize(self, _stop, self.process, self._connection, os.getpid())
+        self.jobs_served = 0
+        """By the present process."""
+        self.is_stale = False
+        self._options: tuple[str, ...] = ()
+
+    def ask(self, request: Request, *, fresh: bool = False) -> Answer | Death:
+        try:
+            fresh = fresh or self.is_stale or request.options != self._options
+            self.is_stale = False
+            if self.jobs_served >= (1 if fresh else JOBS_PER_PROCESS):
+                self._connection.send(RECYCLE)
+                self.jobs_served = 0
+            self._options = request.options
+            self.jobs_served += 1
+            self._connection.send(request)
+            if not self._connection.poll(request.cpu_seconds * WALL_SECONDS_PER_CPU_SECOND + 10):
+                self.close()
+                return Death(-signal.SIGPROF, "")
+            reply: Answer | Death = self._connection.recv()
+        except (EOFError, OSError):
+            self.close()
+            raise WorkerLost from None
+        except BaseException:  # an interrupt, which would leave the answer for the next question to find
+            self.close()
+            raise
+        if isinstance(reply, Death):
+            self.jobs_served = 0
+        return reply

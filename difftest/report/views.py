@@ -1,0 +1,101 @@
+"""A finding as the reports show it."""
+
+from __future__ import annotations
+
+import difflib
+from dataclasses import replace
+from functools import cached_property
+from itertools import zip_longest
+from pathlib import Path
+from typing import NamedTuple
+
+from difftest.campaign.folder import FindingFolder
+from difftest.campaign.summary import Summary
+from difftest.campaign.tally import Finding
+from difftest.checks.reproducer import llvm_command, without_header
+from difftest.ir.case import Case
+from difftest.ir.errors import InputError
+from difftest.report.terminal import check_command
+
+_MAX_LINES = 400
+"""Of any one listing. The whole of it is in the finding's folder."""
+
+
+class DiffRow(NamedTuple):
+    changed: bool
+    left: str
+    right: str
+
+
+class SideBySide(NamedTuple):
+    left_title: str
+    right_title: str
+    rows: list[DiffRow]
+
+
+def _lines(text: str) -> list[str]:
+    lines = text.strip("\n").splitlines()
+    return (
+        lines
+        if len(lines) <= _MAX_LINES
+        else [*lines[:_MAX_LINES], f"; ... {len(lines) - _MAX_LINES} more lines"]
+    )
+
+
+def _rows(left: list[str], right: list[str]) -> list[DiffRow]:
+    return [
+        DiffRow(kind != "equal", *pair)
+        for kind, start, stop, other_start, other_stop in difflib.SequenceMatcher(
+            None, left, right
+        ).get_opcodes()
+        for pair in zip_longest(left[start:stop], right[other_start:other_stop], fillvalue="")
+    ]
+
+
+class FindingView:
+    def __init__(self, summary: Summary, run: Path, finding: Finding) -> None:
+        self.finding = finding
+        self.folder = FindingFolder(run, finding, summary.llvm)
+        self.file = self.folder.best.name
+        # Relative to the run folder, which is usually read somewhere else than where it was written.
+        self.check_command = check_command(summary, Path(), finding)
+
+    @cached_property
+    def _case(self) -> Case | None:
+        try:
+            return replace(without_header(self.folder.load_best()), target=self.finding.target)
+        except InputError:  # a summary can be passed on without its findings' folders
+            return None
+
+    @property
+    def llvm_command(self) -> str:
+        return llvm_command(self._case, self.file) if self._case else ""
+
+    @property
+    def source(self) -> str:
+        """The reproducer, if it is text."""
+        return "\n".join(_lines(self._case.data)) if self._case and isinstance(self._case.data, str) else ""
+
+    @property
+    def hex_dump(self) -> str:
+        """The reproducer, if it is bitcode that is small enough to paste."""
+        is_small_bitcode = self._case and isinstance(self._case.data, bytes) and len(self._case.data) <= 4096
+        data = self._case.data if self._case and is_small_bitcode else b""
+        return data.hex("\n", -32) if isinstance(data, bytes) else ""
+
+    @property
+    def llvm_output(self) -> str:
+        return "\n".join(_lines(self.folder.output("llvm") or ""))
+
+    @property
+    def side_by_side(self) -> SideBySide | None:
+        """LLVM against the model; where those agree, or there is just one, the input against the output."""
+        theirs, ours = self.folder.output("llvm"), self.folder.output("model")
+        if theirs and ours and self.finding.verdict == "mismatch":
+            return SideBySide("LLVM", "Model", _rows(_lines(theirs), _lines(ours)))
+        title, output = (
+            ("Model's output", ours) if self.finding.blame == "model" else ("LLVM's output", theirs)
+        )
+        if output and self.source:
+            return SideBySide("Input", title, _rows(_lines(self.source), _lines(output)))
+        return None
