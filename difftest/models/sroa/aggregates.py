@@ -10,7 +10,7 @@ from difftest.ir.calls import Call
 from difftest.ir.constants import Poison, i32
 from difftest.ir.datalayout import DataLayout, common_alignment
 from difftest.ir.instructions import Alloca, GetElementPtr, InsertValue, Instruction, Load, Store
-from difftest.ir.types import Type, member_count, member_type
+from difftest.ir.types import StructType, Type, member_count, member_type
 from difftest.ir.values import Value
 from difftest.models.sroa.analysis.intrinsics import intrinsic_of
 from difftest.models.sroa.analysis.pointers import strip_inbounds_offsets
@@ -38,15 +38,20 @@ def split_aggregate_accesses(state: State, alloca: Alloca) -> None:
     while pending:
         user, index = pending.pop()
         if isinstance(user, Load):
-            if user.type.is_aggregate and user.is_simple:
+            if _has_members(user.type) and user.is_simple:
                 _split_load(state, user)
         elif isinstance(user, Store):
-            if user.value.type.is_aggregate and user.is_simple and index == 1:
+            if _has_members(user.value.type) and user.is_simple and index == 1:
                 _split_store(state, user)
         elif user.opcode in DERIVING_OPCODES:
             if isinstance(user, GetElementPtr) and (unfolded := unfold(state, user)):
                 seen.add(user := unfolded)
             follow(user)
+
+
+def _has_members(type: Type) -> bool:
+    """No GEP can address the members of a scalable struct. LLVM tries to, and aborts."""
+    return type.is_aggregate and not (isinstance(type, StructType) and type.is_scalable)
 
 
 def _scalars(layout: DataLayout, type: Type) -> Iterator[tuple[tuple[int, ...], int, Type]]:

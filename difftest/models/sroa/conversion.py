@@ -15,6 +15,13 @@ def _is_pointer(type: Type) -> bool:
     return isinstance(type.scalar, PointerType)
 
 
+def _is_integral(layout: DataLayout, type: Type) -> bool:
+    """A pointer that is wider than its offsets holds more than an address, so it does not count."""
+    if not isinstance(type, PointerType):
+        return True
+    return not layout.is_non_integral(type) and layout.index_type(type) is layout.int_ptr_type(type)
+
+
 def _as_integers(layout: DataLayout, type: Type) -> Type:
     return layout.int_ptr_type(type) if _is_pointer(type) else type
 
@@ -44,7 +51,7 @@ def can_convert(layout: DataLayout, old: Type, new: Type, vscale: int = 0) -> bo
     if old.is_aggregate or new.is_aggregate or not _same_size(layout, old, new, vscale):
         return False
     old, new = old.scalar, new.scalar
-    integral = not layout.is_non_integral(old) and not layout.is_non_integral(new)
+    integral = _is_integral(layout, old) and _is_integral(layout, new)
     if _is_pointer(old) and _is_pointer(new):
         return old is new or (integral and layout.store_size(old) == layout.store_size(new))
     if _is_pointer(old) or _is_pointer(new):

@@ -11,7 +11,7 @@ from difftest.ir.instructions import Alloca, Instruction
 from difftest.ir.types import I8, VOID, IntType, Type, VectorType
 from difftest.ir.values import Value
 from difftest.models.sroa.analysis.intrinsics import LIFETIME_MARKERS, MEMSETS, intrinsic_of
-from difftest.models.sroa.analysis.pointers import strip_constant_offsets
+from difftest.models.sroa.analysis.pointers import strip_casts, strip_constant_offsets
 from difftest.models.sroa.conversion import can_convert, convert
 from difftest.models.sroa.debug.assignments import redirect, relink
 from difftest.models.sroa.debug.expressions import Fragment
@@ -38,7 +38,7 @@ def rewrite_call(rewrite: SliceRewrite, call: Call) -> str:
 def _retarget(rewrite: SliceRewrite, call: Call) -> None:
     index, pointer = rewrite.piece.index, rewrite.pointer()
     if index == 0:
-        redirect(rewrite.state.records, call, rewrite.old_pointer, pointer)
+        redirect(rewrite.state.records, call, strip_casts(rewrite.old_pointer), pointer)
     call.set_operand(index, pointer)
     call.attributes.parameters[index] = call.attributes.parameter(index) | {"align": rewrite.align}
     rewrite.emit.note_access(call)
@@ -54,7 +54,9 @@ def _rewrite_memset(rewrite: SliceRewrite, call: Call) -> str:
     rewrite.state.dead.append(call)
     value = _filled(rewrite, call)
     if value is None:
-        operands = [rewrite.pointer(), call.operands[1], _length(rewrite, call)]
+        # LLVM keeps this length in 32 bits, so it miscompiles a memset of 4 GiB or more.
+        length = ConstantInt(call.operands[2].type, rewrite.size % 2**32)
+        operands = [rewrite.pointer(), call.operands[1], length]
         memset = emit.memory_call("memset", operands, [rewrite.align], volatile)
         copy_alias_tags(call, memset, rewrite.skipped, rewrite.size)
         rewrite.track(memset, operands[0], None)

@@ -9,6 +9,7 @@ the `modify-cfg` variant of the pass branches on the condition instead.
 from typing import NamedTuple
 
 from difftest.ir.instructions import Branch, Instruction, Load, Phi, Select, Store
+from difftest.ir.metadata import MDNode
 from difftest.ir.module import BasicBlock
 from difftest.ir.values import Value
 from difftest.models.sroa.analysis.effects import has_side_effects, may_write
@@ -138,7 +139,10 @@ def _branch_around(state: State, select: Select, step: SelectAccess) -> None:
             copy_metadata(access, block.append(Branch(tail)), ("dbg",))
     branch = head.append(Branch(select.condition, *targets))
     branch.take_debug_records(access)
-    copy_metadata(select, branch, ("prof",))
+    if isinstance(weights := select.metadata.get("prof"), MDNode):
+        # LLVM builds this branch the other way round and then swaps it, weights and all.
+        swapped = MDNode([*weights.operands[:-2], *weights.operands[:-3:-1]])
+        branch.metadata["prof"] = swapped if step.safe_if_true else weights
     if "dbg" in access.metadata:
         branch.metadata["dbg"] = state.run.locations.without_atom(access.metadata["dbg"])
     incoming = []
