@@ -28,7 +28,7 @@ CORRUPTIONS = {
     "exact": r"s/(extract\.shift[0-9]* = lshr) /\1 exact /",
     "volatile": r"s/store volatile/store/",
     "alignment": r"s/(\.copyload[0-9]* = load .*), align 1$/\1, align 8/",
-    "undef": r"s/(\.mask[0-9]* = and i[0-9]+) undef/\1 poison/",
+    "undef": r"s/(= (and|bitcast) [a-z0-9]+) undef/\1 poison/",
 }
 """As scripts for `sed -E`."""
 

@@ -178,5 +178,5 @@ def classify(type: Type, bits: int) -> str:
         return "qnan" if bits & quiet_bit(type) else "snan"
     _, precision, least = _format(type)
     smallest_normal = _scaled(Fraction(1), least + precision)
-    size = "inf" if is_infinite(number) else "norm" if abs(number) >= smallest_normal else "sub"
+    size = "inf" if is_infinite(number) else "sub" if -smallest_normal < number < smallest_normal else "norm"
     return "pn"[is_negative(number)] + (size if number else "zero")

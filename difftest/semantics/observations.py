@@ -15,7 +15,7 @@ from difftest.ir.instructions import Instruction
 from difftest.ir.types import PointerType
 from difftest.semantics.display import show, show_bytes
 from difftest.semantics.machine import Machine
-from difftest.semantics.memory import Bytes, poisoned
+from difftest.semantics.memory import NO_MARKS, Bytes, poisoned
 from difftest.semantics.shapes import Shape
 from difftest.semantics.values import Block, Datum, Fuzzy, Pointer, Settled, Undecided, masks
 
@@ -246,7 +246,7 @@ class Checker:
         for wanted, access in () if is_loose else zip(expected, actual, strict=True):
             if wanted.stored and access.stored:
                 try:
-                    stored = (*wanted.stored[:3], {})
+                    stored = (*wanted.stored[:3], NO_MARKS)
                     self._check_bytes(access.size, stored, access.stored, f"a {access.kind}")
                 except Difference as difference:
                     difference.instruction, difference.operand = access.instruction, 0

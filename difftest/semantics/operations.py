@@ -57,8 +57,8 @@ def evaluate(
 
 def binary(machine: Machine, instruction: Instruction) -> Datum:
     values = machine.values
-    left, right = instruction.operands
-    left, right = values[left], values[right]
+    first, second = instruction.operands
+    left, right = values[first], values[second]
     if left.__class__ is int and right.__class__ is int:
         type: Any = instruction.type
         result = integers.BINARY[instruction.opcode](left, right, type.bits, instruction.flags)
