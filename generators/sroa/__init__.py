@@ -9,7 +9,17 @@ from __future__ import annotations
 
 from difftest.ir.case import Case
 from difftest.ir.choices import Choices
-from generators.sroa import accesses, control, dead_code, escapes, exceptions, scopes, values, views
+from generators.sroa import (
+    accesses,
+    control,
+    dead_code,
+    escapes,
+    exceptions,
+    expressions,
+    facts,
+    scopes,
+    views,
+)
 from generators.sroa.program import Action, Program
 from generators.sroa.regions import new_slot
 
@@ -20,7 +30,7 @@ ACTIONS = (
     Action(accesses.write, 16),
     Action(accesses.read, 9),
     Action(accesses.fill, 2),
-    Action(values.compute, 2),
+    Action(expressions.compute, 2),
     Action(scopes.temporary, 4, nests=True),
     Action(accesses.copy, 12, "load-store copies", 0.5),
     Action(accesses.clear, 7, "memory intrinsics", 0.75),
@@ -35,6 +45,7 @@ ACTIONS = (
     Action(exceptions.invoke, 12, "exceptions", 0.08, nests=True),
     Action(dead_code.guarded, 16, "guarded undefined behaviour", 0.2, nests=True),
     Action(dead_code.unreachable, 22, "unreachable blocks", 0.18, nests=True),
+    Action(facts.relay, 25, "provable facts", 0.15, nests=True),
     Action(escapes.show, 22, "read-only calls", 0.18),
     Action(escapes.escape, 5, "escapes", 0.1),
     Action(escapes.disguise, 4, "escapes"),
@@ -45,7 +56,12 @@ ACTIONS = (
     Action(escapes.assume, 16, "assumptions", 0.1),
     Action(escapes.fake_use, 16, "fake uses", 0.05),
 )
-_ATTRIBUTES = ('"no-signed-zeros-fp-math"="true"', "null_pointer_is_valid", "sanitize_address")
+_ATTRIBUTES = (
+    (4, '"no-signed-zeros-fp-math"="true"'),
+    (3, "null_pointer_is_valid"),
+    (3, "sanitize_address"),
+    (1, "noinline optnone"),
+)
 
 
 def generate(choices: Choices) -> Case:
@@ -53,11 +69,11 @@ def generate(choices: Choices) -> Case:
     program = Program(choices, ACTIONS)
     if choices.chance(0.4):
         program.out.result = program.palette.scalar()
-    for _ in range(1 + choices.chance(0.15)):
+    for _ in range(8 if choices.features["large function"] else 1 + choices.chance(0.15)):
         program.known.regions.append(new_slot(program))
     lasting = list(program.known.regions)
     while not program.is_full:
-        if choices.chance(0.7):
+        if choices.chance(0.1 if len(lasting) > 2 else 0.7):
             scopes.temporary(program)
         else:
             program.act()
@@ -70,7 +86,7 @@ def generate(choices: Choices) -> Case:
 def _finish(program: Program) -> str:
     choices, out = program.choices, program.out
     if choices.feature("function attributes", 0.06):
-        out.trailers.append(choices.pick(_ATTRIBUTES))
+        out.trailers.append(choices.weighted(_ATTRIBUTES))
     if program.personality:
         out.trailers.append(f"personality ptr {program.personality}")
     if program.debug:

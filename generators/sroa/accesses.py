@@ -8,7 +8,7 @@ from generators.sroa.annotations import access_metadata, alignment, is_volatile,
 from generators.sroa.knowledge import Access, Region, Value, renamed
 from generators.sroa.program import Program
 from generators.sroa.regions import outside
-from generators.sroa.shapes import choose_access, choose_range, is_small, tiling
+from generators.sroa.shapes import all_at_once, choose_access, choose_range, is_small, tiling
 from generators.sroa.values import bounded_integer, observe, operand
 
 
@@ -75,7 +75,7 @@ def fill(program: Program, region: Region | None = None) -> None:
             source = outside(program, _bytes_or(program, region.type, region.size), writable=False)
             return transfer(program, region, source, region.size)
         return memset(program, region, region.size)
-    for access in tiling(program, region):
+    for access in choices.shuffled(tiling(program, region)):
         store(program, region, access)
     return None
 
@@ -85,9 +85,9 @@ def write(program: Program) -> None:
     store(program, region, choose_access(program, region))
 
 
-def read(program: Program, region: Region | None = None) -> None:
+def read(program: Program, region: Region | None = None, access: Access | None = None) -> None:
     region = region or program.region()
-    access = choose_access(program, region)
+    access = access or choose_access(program, region)
     prepare(program, region, access)
     use(program, load(program, region, access))
 
@@ -109,6 +109,8 @@ def read_out(program: Program, region: Region) -> None:
         prepare(program, region, Access(0, region.type), region.size)
         target = outside(program, _bytes_or(program, region.type, region.size), writable=True)
         transfer(program, target, region, region.size)
+    elif program.choices.chance(0.3):
+        read(program, region, all_at_once(program, region))
     else:
         for _ in range(program.choices.pick((1, 1, 2))):
             read(program, region)

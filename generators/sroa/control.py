@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from difftest.ir.types import I32, VOID
 from generators.sroa.accesses import read
+from generators.sroa.dead_code import dead_arm
 from generators.sroa.joins import Join
 from generators.sroa.knowledge import Knowledge, Value, either
 from generators.sroa.program import Program
@@ -73,6 +74,9 @@ def _arms(program: Program, labels: list[str], join: Join) -> None:
     start = program.known
     for position, label in enumerate(labels):
         arm(program, label, start, join, may_return=position > 0)
+    if program.sometimes("unreachable blocks", 0, 0.5):
+        program.known = start
+        dead_arm(program, join)
     join.enter()
 
 

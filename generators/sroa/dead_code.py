@@ -37,8 +37,15 @@ def guarded(program: Program) -> None:
 
 
 def unreachable(program: Program) -> None:
-    choices, out, join = program.choices, program.out, Join(program)
+    join = Join(program)
     join.jump()
+    dead_arm(program, join)
+    join.enter()
+
+
+def dead_arm(program: Program, join: Join) -> None:
+    """A block that nothing leads to, and that may lead to the join."""
+    choices, out = program.choices, program.out
     label = out.name("dead")
     out.start(label)
     with program.not_running():
@@ -54,7 +61,6 @@ def unreachable(program: Program) -> None:
             out.emit(f"br i1 {condition(program)}, label %{label}, label %{join.label}")
         else:
             out.emit(f"br label %{label}" if ending == "again" else "unreachable")
-    join.enter()
 
 
 def _circular_code(program: Program) -> None:

@@ -41,10 +41,14 @@ def _call_with(program: Program, pointer: Region, family: str, attributes: str) 
 def show(program: Program) -> None:
     """Pass a pointer to a function that can only look."""
     pointer = _some_pointer(program)
+    if program.choices.chance(0.1):
+        return program.out.emit(
+            f'call void {program.out.declare("safepoint", [], "")}() [ "deopt"({pointer.typed}) ]'
+        )
     by_value = f"byval({pointer.type}) align {pointer.align}"
     may_copy = not pointer.type.is_scalable and program.layout.alloc_size(pointer.type) <= pointer.size <= 64
     attributes = by_value if may_copy and program.choices.chance(0.15) else program.choices.pick(_READ_ONLY)
-    _call_with(program, pointer, "peek", attributes)
+    return _call_with(program, pointer, "peek", attributes)
 
 
 def escape(program: Program) -> None:

@@ -10,7 +10,7 @@ from generators.sroa.program import Program
 
 
 def invoke(program: Program) -> None:
-    """One or two invokes that share a handler, which then rejoins the normal path."""
+    """One or two invokes that share a handler, which mostly rejoins the normal path."""
     choices, out = program.choices, program.out
     has_funclets = program.feature("funclets", 0.4)
     personality = "__CxxFrameHandler3" if has_funclets else "__gxx_personality_v0"
@@ -38,20 +38,25 @@ def invoke(program: Program) -> None:
     with program.flat():
         handler.use(phi)
         program.body(1, 2)
-        join.arrive()
-    out.emit(f"{farewell} label %{join.label}")
+        if farewell.endswith("label"):
+            join.arrive()
+            farewell += f" %{join.label}"
+    out.emit(farewell)
     join.enter()
 
 
 def _open_landing_pad(program: Program) -> str:
-    program.out.define("caught", "landingpad { ptr, i32 } cleanup")
-    return "br"
+    """Like `_open_funclet`, it returns the handler's terminator, less any destination."""
+    caught = program.out.define("caught", "landingpad { ptr, i32 } cleanup")
+    return f"resume {{ ptr, i32 }} {caught}" if program.choices.chance(0.25) else "br label"
 
 
 def _open_funclet(program: Program) -> str:
     """The catchswitch is both the first and the last instruction of its block."""
     out = program.out
+    if program.choices.chance(0.3):
+        return f"cleanupret from {out.define('caught', 'cleanuppad within none []')} unwind to caller"
     catcher = out.name("catch")
     dispatch = out.define("dispatch", f"catchswitch within none [label %{catcher}] unwind to caller")
     out.start(catcher)
-    return f"catchret from {out.define('caught', f'catchpad within {dispatch} []')} to"
+    return f"catchret from {out.define('caught', f'catchpad within {dispatch} []')} to label"

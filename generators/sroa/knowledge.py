@@ -117,7 +117,8 @@ class Knowledge:
     def unwritten(self, region: Region, offset: int, size: int) -> int:
         """How many of these bytes may never have been written."""
         return max(
-            (_span(start + offset, size) & ~self.written.get(allocation, 0)).bit_count() * allocation.needs_writing
+            (_span(start + offset, size) & ~self.written.get(allocation, 0)).bit_count()
+            * allocation.needs_writing
             for allocation, start in region.places
         )
 

@@ -48,7 +48,7 @@ class Program:
         self.never_runs = False
         """Inside code that cannot execute, where undefined behaviour does no harm."""
         self.depth = 0
-        self.budget = choices.between(22, 82)
+        self.budget = 300 if choices.feature("large function", 0.01) else choices.between(20, 78)
         self.vscale = self._choose_vscale()
         self.debug = DebugInfo(choices, self.out) if choices.feature("debug info", 0.08) else None
         self.personality = ""

@@ -2,12 +2,24 @@
 
 from __future__ import annotations
 
-from difftest.ir.types import I8, ArrayType, IntType, PointerType, StructType, TargetType, Type, VectorType
+from difftest.ir.types import (
+    I8,
+    VOID,
+    ArrayType,
+    IntType,
+    PointerType,
+    StructType,
+    TargetType,
+    Type,
+    VectorType,
+)
 from generators.sroa.knowledge import Allocation, Place, Region
 from generators.sroa.program import Program
 from generators.sroa.values import bounded_integer, constant
 
 _LARGEST_GLOBAL = 64
+_ARGUMENT_BYTES = 1024
+"""What the referee gives a pointer argument that does not say how much it needs."""
 _HUGE_COUNTS = (1025, 1100, 2000, 70_000, 1 << 20, (1 << 20) + 1, 1 << 32, (1 << 32) + 4, 1 << 61)
 
 
@@ -62,20 +74,41 @@ def _counted(program: Program, type: Type, *, may_vary: bool) -> str:
 
 def outside(program: Program, type: Type, *, writable: bool, space: int | None = None) -> Region:
     """A new global or pointer argument, with room for `type` and something in it."""
-    choices, out = program.choices, program.out
+    choices = program.choices
     pointer_type = PointerType(choices.pick(program.spaces) if space is None else space)
     size = program.layout.alloc_size(type) * (min(program.vscale[1], 16) if type.is_scalable else 1)
     align = program.layout.abi_align(type) if not choices.chance(0.4) else 1 << choices.below(6)
-    allocation = Allocation(needs_writing=False)
+    region = Region("", pointer_type, type, size, align, (Place(Allocation(needs_writing=False), 0),))
     if 0 < size <= _LARGEST_GLOBAL and not type.is_scalable and choices.chance(0.4):
-        name = out.name("@g")
-        allocation.is_constant = not writable and choices.chance(0.5)
-        kind = "constant" if allocation.is_constant else "global"
-        where = f"addrspace({pointer_type.address_space}) " if pointer_type.address_space else ""
-        initial = "zeroinitializer" if writable else constant(program, type, plain=True).text
-        out.globals.append(f"{name} = {where}{kind} {type} {initial}, align {align}")
+        region.pointer = _global(program, region, writable)
     else:
-        # Without `dereferenceable` a load from it cannot be speculated, and SROA must find another way.
-        promise = f" dereferenceable({size})" if size and (size > 1024 or not choices.chance(0.4)) else ""
-        name = out.parameter("p", f"{pointer_type} noundef align {align}{promise}")
-    return Region(name, pointer_type, type, size, align, (Place(allocation, 0),))
+        attributes = f"noundef align {align} {_extent_attribute(program, region)}".rstrip()
+        region.pointer = program.out.parameter("p", f"{pointer_type} {attributes}")
+    return region
+
+
+def _global(program: Program, region: Region, writable: bool) -> str:
+    choices, name, type = program.choices, program.out.name("@g"), region.type
+    is_constant = region.places[0].allocation.is_constant = not writable and choices.chance(0.5)
+    space = region.pointer_type.address_space
+    words = [f"{name} =", "weak" * choices.chance(0.15), f"addrspace({space})" * bool(space)]
+    words += ["constant" if is_constant else "global", type.text]
+    words.append("zeroinitializer" if writable else constant(program, type, plain=True).text)
+    is_implied = region.align == program.layout.abi_align(type) and choices.chance(0.4)
+    program.out.globals.append(
+        " ".join(filter(None, words)) + ("" if is_implied else f", align {region.align}")
+    )
+    return name
+
+
+def _extent_attribute(program: Program, region: Region) -> str:
+    """Without one, a load from the argument cannot be speculated, and SROA must find another way."""
+    size, type = region.size, region.type
+    if not size or (size <= _ARGUMENT_BYTES and program.choices.chance(0.35)):
+        return ""
+    options = [f"dereferenceable({size})"] * 4
+    if size <= _LARGEST_GLOBAL and not type.is_scalable and "target" not in type.text:
+        options += [f"nonnull dereferenceable_or_null({size})", f"byref({type})"]
+        if not program.out.parameters and program.out.result is VOID:
+            options += [f"sret({type})"] * 4
+    return program.choices.pick(options)

@@ -28,7 +28,7 @@ def temporary(program: Program) -> None:
         elif start == "on some paths":
             conditionally(program, lambda: fill(program, slot))
             slot.places[0].allocation.needs_writing = False
-        if start == "nothing" or not choices.chance(0.5 if start == "on some paths" else 0.1):
+        if start == "nothing" or not choices.chance(0.5 if start == "on some paths" else 0.2):
             program.body(1, 3)
         read_out(program, slot)
         if is_marked and choices.chance(0.2):

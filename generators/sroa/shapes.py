@@ -79,6 +79,13 @@ def tiling(program: Program, region: Region) -> list[Access]:
     ]
 
 
+def all_at_once(program: Program, region: Region) -> Access:
+    """The whole region as one value, of the same kind as its pieces."""
+    if not (region.history and 0 < region.size <= _WIDEST_ACCESS) or region.type.is_scalable:
+        return choose_access(program, region)
+    return Access(0, _like(program, region.history[-1].type, region.size))
+
+
 def is_small(type: Type) -> bool:
     """Whether loading it whole is reasonable: SROA turns an aggregate load into one for each leaf."""
     return _leaves(type) <= _MOST_LEAVES
@@ -149,7 +156,8 @@ def _lanes(program: Program, region: Region) -> Access:
         choices.below(count // length) * length if choices.chance(0.6) else choices.below(count - length + 1)
     )
     return Access(
-        first * bits // 8, lane if length == 1 and choices.chance(0.75) else VectorType(lane, length)
+        first * bits // 8,
+        lane if length == 1 and not program.feature("one-lane vectors", 0.35) else VectorType(lane, length),
     )
 
 

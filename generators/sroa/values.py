@@ -4,15 +4,10 @@ from __future__ import annotations
 
 from difftest.ir.printer import format_value
 from difftest.ir.types import (
-    I1,
-    I8,
-    FloatType,
     IntType,
     PointerType,
     Type,
     VectorType,
-    member_count,
-    member_type,
 )
 from generators.common.constants import random_constant
 from generators.sroa.knowledge import Value
@@ -41,8 +36,8 @@ def operand(program: Program, type: Type) -> Value:
 
 
 def constant(program: Program, type: Type, *, plain: bool = False) -> Value:
-    if not plain and program.sometimes("constant expressions", 0.05, 0.4):
-        expression = _constant_expression(program, type)
+    if not plain and program.sometimes("constant expressions", 0.07, 0.4):
+        expression = constant_expression(program, type)
         if expression:
             return Value(type, expression)
     undefined = 0.35 if not plain and program.feature("undef and poison", _UNDEFINED) else 0.0
@@ -50,18 +45,26 @@ def constant(program: Program, type: Type, *, plain: bool = False) -> Value:
     return Value(type, text, "undef" not in text and "poison" not in text)
 
 
-def _constant_expression(program: Program, type: Type) -> str:
-    """A constant that is not a number until link time, and so cannot be folded away."""
-    if not isinstance(type, IntType | PointerType):
+def constant_expression(program: Program, type: Type) -> str:
+    """A constant that is not a number until link time, and so cannot be folded away; "" if there is none."""
+    choices, lane = program.choices, type.scalar
+    if not isinstance(lane, IntType | PointerType) or type.is_scalable:
         return ""
-    space = type.address_space if isinstance(type, PointerType) else 0
+    space = lane.address_space if isinstance(lane, PointerType) else 0
     name = program.out.name("@g")
-    program.out.globals.append(f"{name} = addrspace({space}) global i64 0")
-    if isinstance(type, IntType):
-        return f"ptrtoint (ptr {name} to {type})"
-    return program.choices.pick(
-        (name, f"getelementptr (i8, {type} {name}, i32 4)", f"inttoptr (i32 8 to {type})")
-    )
+    program.out.globals.append(f"{name} = addrspace({space}) global i64 0{choices.pick(('', ', align 256'))}")
+    if isinstance(lane, IntType):
+        text = f"ptrtoint (ptr {choices.pick((name, name, '@f'))} to {lane})"
+    else:
+        text = choices.pick(
+            (name, f"getelementptr (i8, {lane} {name}, i32 4)", f"inttoptr (i32 8 to {lane})")
+        )
+    if not isinstance(type, VectorType):
+        return text
+    if isinstance(lane, PointerType) and choices.chance(0.5):
+        offsets = ", ".join(f"i32 {offset % 8}" for offset in range(type.count))
+        return f"getelementptr (i8, {lane} {name}, <{type.count} x i32> <{offsets}>)"
+    return f"<{', '.join([f'{lane} {text}'] + [f'{lane} zeroinitializer'] * (type.count - 1))}>"
 
 
 def condition(program: Program) -> str:
@@ -104,30 +107,3 @@ def bounded_integer(program: Program, low: int, high: int) -> Value:
 def observe(program: Program, value: Value) -> None:
     """One at a time: combined, a single poison value would hide all the others."""
     program.out.emit(f"call void {program.out.declare('sink', [value.type], value.type.text)}({value})")
-
-
-def compute(program: Program) -> None:
-    """Derive a value from an earlier one, so that not all that is stored was just loaded or passed in."""
-    choices = program.choices
-    value = choices.pick(program.known.values[-4:] or [operand(program, I8)])
-    type, instruction = _derive(program, value)
-    program.known.values.append(Value(type, program.out.define("v", instruction)))
-    if choices.chance(0.3):
-        observe(program, program.known.values[-1])
-
-
-def _derive(program: Program, value: Value) -> tuple[Type, str]:
-    choices, type = program.choices, value.type
-    if isinstance(type, VectorType) and choices.chance(0.5):
-        return (
-            type,
-            f"insertelement {value}, {operand(program, type.element)}, i32 {choices.below(type.count)}",
-        )
-    if isinstance(type.scalar, IntType):
-        return type, f"{choices.pick(('add', 'xor', 'and', 'or'))} {value}, {operand(program, type).text}"
-    if isinstance(type.scalar, FloatType):
-        return type, f"fneg {value}"
-    if type.is_aggregate and member_count(type):
-        index = choices.below(member_count(type))
-        return member_type(type, index), f"extractvalue {value}, {index}"
-    return type, f"select {I1} {condition(program)}, {value}, {operand(program, type)}"

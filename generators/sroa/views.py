@@ -12,7 +12,7 @@ from dataclasses import replace
 from difftest.ir.datalayout import common_alignment
 from difftest.ir.types import I8, ArrayType, IntType, PointerType, StructType, Type
 from generators.sroa.accesses import load, prepare, read, store, use
-from generators.sroa.addresses import address, cast_to, gep_flags
+from generators.sroa.addresses import address, cast_to, detour, gep_flags
 from generators.sroa.knowledge import Access, Place, Region, Value, either, renamed
 from generators.sroa.program import MOST_DEPTH, Program
 from generators.sroa.regions import new_slot, outside
@@ -31,7 +31,8 @@ def pointer_to(program: Program, type: Type, pointer_type: PointerType) -> Regio
     if program.never_runs and choices.chance(0.6):
         return _stray_pointer(program, type, pointer_type)
     if choices.chance(0.2):
-        return outside(program, type, writable=True, space=pointer_type.address_space)
+        region = outside(program, type, writable=True, space=pointer_type.address_space)
+        return detour(program, region) if choices.chance(0.25) else region
     pieces = [
         (region, access)
         for region in program.known.regions
@@ -125,7 +126,8 @@ def element_view(program: Program, region: Region, type: Type, count: int, point
 
 
 def indexed(program: Program, region: Region, type: Type, count: int, index: Value) -> Region:
-    source = f"[{count} x {type}], {region.typed}, i64 0" if program.choices.chance(0.5) else ""
+    first = bounded_integer(program, 0, 0) if program.choices.chance(0.05) else "i64 0"
+    source = f"[{count} x {type}], {region.typed}, {first}" if program.choices.chance(0.5) else ""
     gep = f"getelementptr {gep_flags(program)}{source or f'{type}, {region.typed}'}, {index}"
     return element_view(program, region, type, count, program.out.define("item", gep))
 
@@ -133,12 +135,14 @@ def indexed(program: Program, region: Region, type: Type, count: int, index: Val
 def variable_index(program: Program) -> None:
     choices = program.choices
     region, type, count = elements(program)
-    integer = IntType(choices.pick((64, 32, 8)))
+    integer: Type = IntType(choices.pick((64, 32, 8)))
     kind = choices.pick(("select", "select", "flag", "any"))
     if kind == "any":
         index = bounded_integer(program, 0, count - 1)
     else:
-        arms = f"{integer} {choices.below(count)}, {integer} {choices.below(count)}"
+        other = bounded_integer(program, 0, count - 1) if choices.chance(0.1) else None
+        integer = other.type if other else integer
+        arms = f"{integer} {choices.below(count)}, {other or f'{integer} {choices.below(count)}'}"
         test = f"i1 {condition(program)}"
         instruction = f"select {test}, {arms}" if kind == "select" else f"zext {test} to {integer}"
         index = Value(integer, program.out.define("n", instruction))
@@ -169,11 +173,11 @@ def stash_pointer(program: Program) -> None:
         observe(program, value)
 
 
-def conditionally(program: Program, emit: Callable[[], None]) -> None:
+def conditionally(program: Program, emit: Callable[[], None], test: str = "") -> None:
     """Put what `emit` writes into a block that only some runs enter."""
     out, before = program.out, program.known
     then, join = out.name("then"), out.name("join")
-    out.emit(f"br i1 {condition(program)}, label %{then}, label %{join}")
+    out.emit(f"br i1 {test or condition(program)}, label %{then}, label %{join}")
     out.start(then)
     program.known = before.copy()
     emit()
