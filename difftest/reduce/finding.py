@@ -35,7 +35,7 @@ def reduce_case(
     candidate that shows each different fault, with that fault. With several `jobs`, `judge` is called from as
     many threads.
     """
-    seen = {part.fault for part in (wanted, *wanted.also)}
+    seen = {(part.verdict, part.signature) for part in (wanted, *wanted.also)}
     lock = threading.Lock()
     witnesses = {case.data: wanted.witness}
     endless = _endless_functions(case)
@@ -54,8 +54,12 @@ def reduce_case(
             result = judge(completed(candidate))
         with lock:
             for other in result.findings:
-                if on_other and other.fault not in seen and not (is_sound and other.malformed):
-                    seen.add(other.fault)
+                if (
+                    on_other
+                    and (other.verdict, other.signature) not in seen
+                    and not (is_sound and other.malformed)
+                ):
+                    seen.add((other.verdict, other.signature))
                     on_other(completed(candidate), other)
         same = result.find(wanted)
         if same and same.witness:

@@ -13,10 +13,13 @@ from difftest.ir import print_module
 from difftest.ir.case import Case
 from difftest.reduce import records
 from difftest.reduce.moves import Pass
+from difftest.reduce.order import rank
 from difftest.reduce.passes import COARSE, FINE, TIDYING, target, text
 from difftest.reduce.search import OutOfTime, Search
 
 _FIRST_PATIENCE = 12
+_TESTS_TO_SPARE = 120  # A reduction that took fewer can afford a second attempt.
+_FEWEST_INSTRUCTIONS = 2  # One that matters, and a return.
 
 
 def minimise(
@@ -25,6 +28,7 @@ def minimise(
     *,
     extra_passes: Sequence[Pass] = (),
     plain_settings: Sequence[Mapping[str, str]] = (),
+    detour: Pass | None = None,
     jobs: int = 1,
     deadline: float | None = None,
     on_progress: Callable[[Case], object] | None = None,
@@ -34,6 +38,9 @@ def minimise(
     with search, suppress(OutOfTime):
         if _restate_as_printed(search) or _reduce_as_spelt(search):
             _reduce_module(search, extra_passes, plain_settings)
+            if detour:
+                _take_detour(search, search.best, detour, extra_passes)
+                _take_detour(search, case, detour, extra_passes)
     return search.best
 
 
@@ -59,6 +66,22 @@ def _reduce_module(
         if not _settle(search, plain_settings):
             break
     search.run_once(text.omit_alignments)
+
+
+def _take_detour(search: Search, start: Case, detour: Pass, extra_passes: Sequence[Pass]) -> None:
+    """Leave a local minimum by a move that is no simpler, in the hope that the passes then get further."""
+    if rank(search.best).instructions <= _FEWEST_INSTRUCTIONS or search.tests > _TESTS_TO_SPARE:
+        return
+    moves = detour.moves(start)
+    for index in range(moves.count):
+        case = moves.make(range(index, index + 1))
+        if case and _opcodes(case) != _opcodes(start) and search.restate(case):
+            _reduce_module(search, extra_passes, ())
+            return
+
+
+def _opcodes(case: Case) -> list[str]:
+    return sorted(instruction.opcode for instruction in to_module(case.data).instructions())
 
 
 def _cut_down(search: Search) -> None:

@@ -164,18 +164,17 @@ def reduce_with_script(
         return spell(candidate.data) if spell else candidate.data
 
     def reduced(jobs: int) -> str | bytes:
-        start = Case("", upgraded if spell else data)
-        report = lambda best: on_progress(shown(best))  # noqa: E731
-        return shown(
-            minimise(
-                start,
-                interesting,
-                extra_passes=[optimise_with(partial(verified, "simplify:run"))],
-                jobs=jobs,
-                deadline=deadline,
-                on_progress=report,
-            )
+        optimise = optimise_with(partial(verified, "simplify:run"))
+        best = minimise(
+            Case("", upgraded if spell else data),
+            interesting,
+            extra_passes=[optimise],
+            detour=optimise,
+            jobs=jobs,
+            deadline=deadline,
+            on_progress=lambda better: on_progress(shown(better)),
         )
+        return shown(best)
 
     if jobs > 1 and not script.shares_files:
         result = reduced(jobs)

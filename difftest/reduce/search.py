@@ -46,6 +46,7 @@ class Search:
         self._on_progress = on_progress
         self._pool = ThreadPoolExecutor(jobs) if jobs > 1 else None
         self._answers: dict[bytes, Future[bool]] = {}
+        self._consulted: set[Future[bool]] = set()
         self._exhausted: dict[Pass, Case] = {}
 
     def __enter__(self) -> Self:
@@ -55,6 +56,11 @@ class Search:
         """Waits for the tests that were started ahead, unless interrupted."""
         if self._pool:
             self._pool.shutdown(wait=failure is None, cancel_futures=True)
+
+    @property
+    def tests(self) -> int:
+        """How many candidates have been waited for, which does not depend on the number of jobs."""
+        return len(self._consulted)
 
     @property
     def instructions(self) -> int:
@@ -103,6 +109,7 @@ class Search:
             if not ahead:
                 return None
             choice, case, answer = ahead.popleft()
+            self._consulted.add(answer)
             if answer.result():
                 self._accept(case)
                 return choice

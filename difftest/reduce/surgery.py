@@ -115,7 +115,7 @@ def blank_return(function: Function) -> Return:
 
 
 def set_terminator(block: BasicBlock, terminator: Instruction) -> None:
-    """The new terminator may lose edges, but not gain any."""
+    """Phis forget the edges that are lost. Those of a new edge are the caller's to fill in."""
     old = block.terminator
     successors = old.successors
     delete_instruction(old)

@@ -50,6 +50,7 @@ FINE = (
     signatures.isolate_instructions,
     branches.remove_unreachable_blocks,
     branches.return_early,
+    branches.skip_to_blocks,
     branches.simplify_switches,
     branches.skip_empty_blocks,
     branches.hoist_blocks,

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from functools import partial
 
-from difftest.ir.calls import Call, CallBase
+from difftest.ir.calls import Call, CallBase, LandingPad
 from difftest.ir.instructions import Branch, Instruction, Phi, Return, Switch
 from difftest.ir.module import BasicBlock, Module
 from difftest.ir.types import I1
@@ -171,3 +171,23 @@ def _hoist(block: BasicBlock, hoisted: BasicBlock, target: BasicBlock) -> None:
         elif not instruction.is_terminator:
             instruction.unlink().insert_before(block.terminator)
     _jump(block, target)
+
+
+@alternatives
+def skip_to_blocks(module: Module) -> Edits:
+    """Jump from the entry straight to a later block, even one that only an exception leads to."""
+    for function in module.definitions:
+        for block in reversed(function.blocks[1:]):
+            if block not in function.entry.successors or isinstance(function.entry.terminator, CallBase):
+                yield partial(_skip_to, block)
+
+
+def _skip_to(block: BasicBlock) -> None:
+    entry = block.parent.entry
+    for phi in block.phis:
+        if entry not in phi.blocks:
+            phi.add_incoming(surgery.stand_in(phi.type, block.parent), entry)
+    for instruction in block:
+        if isinstance(instruction, LandingPad):
+            surgery.delete_instruction(instruction)
+    surgery.set_terminator(entry, Branch(block))

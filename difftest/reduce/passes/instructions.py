@@ -78,7 +78,9 @@ def turn_values_into_arguments(module: Module) -> Edits:
 
 
 def _turn_into_argument(instruction: Instruction) -> None:
-    surgery.replace_instruction(instruction, surgery.add_argument(instruction.function, instruction.type))
+    argument = surgery.add_argument(instruction.function, instruction.type)
+    argument.name = instruction.name
+    surgery.replace_instruction(instruction, argument)
 
 
 @deletions

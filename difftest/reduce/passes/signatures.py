@@ -121,6 +121,7 @@ def _isolate(instruction: Instruction) -> None:
         if isinstance(operand, Instruction):
             if operand not in arguments:
                 arguments[operand] = surgery.add_argument(function, operand.type)
+                arguments[operand].name = operand.name
             instruction.set_operand(index, arguments[operand])
     surgery.set_result_type(function, instruction.type)
     instruction.unlink()
