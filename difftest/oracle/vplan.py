@@ -11,9 +11,11 @@ from difftest.ir import Module, parse_module, print_module
 from difftest.ir.errors import DifftestError, Unsupported
 from difftest.ir.spelling import to_text
 from difftest.oracle.dialect import for_major
+from difftest.oracle.faults import LlvmInvalidOutput
 from difftest.oracle.llvm import Llvm
+from difftest.oracle.signatures import scrub
 from difftest.oracle.vplan_labels import label
-from difftest.oracle.vplan_log import LoopLog, read_log
+from difftest.oracle.vplan_log import LoopLog, plan_verifier_complaint, read_log
 
 PASSES = "-passes=loop-vectorize"
 VERIFY_PLANS = "-vplan-verify-each"
@@ -78,7 +80,14 @@ def vectorize(llvm: Llvm, data: str | bytes, options: Sequence[str]) -> tuple[st
     if llvm.is_embedded:
         assert isinstance(data, str)
         output, log = llvm.call("vplan:run", data, options=[_alone(llvm, data), VERIFY_PLANS, *options])
-        return output, log
+    else:
+        output, log = _run_opt(llvm, data, options)
+    if complaint := plan_verifier_complaint(log):
+        raise LlvmInvalidOutput(f"plan verifier: {scrub(complaint)}", complaint)
+    return output, log
+
+
+def _run_opt(llvm: Llvm, data: str | bytes, options: Sequence[str]) -> tuple[str, str]:
     for option in options:
         if _is_known(option, llvm, None) and not _is_known(option, llvm, llvm.directory):
             raise Unsupported(f"this LLVM has no option {option.partition('=')[0]}")

@@ -16,6 +16,15 @@ _EVENT = re.compile(
     r"|^(?P<plan>VPlan '(?:Initial|Final) .*\n(?:.*\n)*?\}\n(?!Successor|No successors))",
     re.MULTILINE,
 )
+# The openings of the plan verifier's messages. Its demand that a LastActiveLane operand be a prefix mask is
+# left out: in LLVM 22 it refuses masks that are prefixes.
+_COMPLAINT = re.compile(
+    r"(?m)^(?:Use before def|Incoming def at index|Failed to infer scalar type|Found (?:(?:non-)?header PHI|phi-like)"
+    r"|Phi-like recipe|There should be no more than one|EVL (?:is used|used|has|VPValue)|Result of VPInstruction"
+    r"|VPIRInstructions |Same IR basic block|Block has multiple successors|Unexpected branch recipe"
+    r"|Multiple instances of the same|Missing (?:predecessor|successor) link|Predecessor is not in|VPBlockBase has"
+    r"|region (?:entry|exiting) block has|VPlan (?:Top Region|entry block|exiting block|vector loop)).*"
+)
 
 
 @dataclass
@@ -33,6 +42,12 @@ class LoopLog:
     plans: list[str] = field(default_factory=list)
     executions: list[Execution] = field(default_factory=list)
     """One for each final plan: none if the loop was left alone, two if its remainder was vectorised too."""
+
+
+def plan_verifier_complaint(log: str) -> str | None:
+    """Under `-vplan-verify-each` LLVM 22 reports a broken plan and then carries on as if all were well."""
+    found = _COMPLAINT.search(log)
+    return found[0] if found else None
 
 
 def read_log(log: str) -> list[LoopLog]:

@@ -1,4 +1,5 @@
 import json
+import sys
 from collections import Counter
 
 import pytest
@@ -39,6 +40,17 @@ loop:
 exit:
   ret void
 }
+"""
+OPT_WITH_ASSERTIONS = """
+import sys
+from difftest.oracle import Llvm, vplan
+
+if "-passes=loop-vectorize" in sys.argv:
+    output, log = vplan.vectorize(Llvm(), sys.stdin.read(), sys.argv[3:])
+    print(output)
+    print(log, file=sys.stderr)
+else:
+    print("LLVM version 22.1.0", "  --debug-only", "  --force-vector-width", "  --force-vector-interleave", sep="\\n")
 """
 WIDTH = ("-force-vector-width=4", "-force-vector-interleave=1")
 
@@ -147,14 +159,30 @@ def test_a_build_without_plans_says_so(llvm_build):
             typed_plans(Case("vplan", NARROWED), build, as_json=False)
 
 
-def test_a_build_without_plans_is_still_checked_for_crashes(llvm_build, tmp_path):
+@pytest.mark.parametrize(
+    ("misdeed", "verdict", "signature"),
+    [
+        ("kill -SEGV $$", "crash", "SIGSEGV"),
+        ("echo 'Use before def!' >&2", "invalid-output", "plan verifier: Use before def!"),
+    ],
+)
+def test_a_build_without_plans_is_still_checked(llvm_build, tmp_path, misdeed, verdict, signature):
     wrapper = tmp_path / "opt"
     wrapper.write_text(
-        f'#!/bin/sh\ncase "$*" in *-passes=*) kill -SEGV $$;; esac\nexec {llvm_build(19)}/opt "$@"\n'
+        f'#!/bin/sh\ncase "$*" in *-passes=*) {misdeed};; esac\nexec {llvm_build(19)}/opt "$@"\n'
     )
     wrapper.chmod(0o755)
     with Llvm(tmp_path) as build:
-        assert verdict_of(NARROWED, build).fault == ("crash", "llvm", "SIGSEGV")
+        assert verdict_of(NARROWED, build).fault == (verdict, "llvm", signature)
+
+
+def test_a_build_that_prints_plans_is_compared(tmp_path):
+    """The embedded LLVM behind a script stands in for an `opt` with assertions."""
+    wrapper = tmp_path / "opt"
+    wrapper.write_text(f"#!{sys.executable}\n{OPT_WITH_ASSERTIONS}")
+    wrapper.chmod(0o755)
+    with Llvm(tmp_path) as build:
+        assert verdict_of(NARROWED, build).verdict == "agree"
 
 
 def test_types_lists_each_value_with_its_rule(llvm):
