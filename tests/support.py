@@ -1,8 +1,12 @@
 """Helpers for tests of every package."""
 
+import json
 import os
 import subprocess
 import sys
+import time
+
+import psutil
 
 from difftest.checks.judge import judge
 from difftest.ir.choices import SeedChoices
@@ -32,3 +36,34 @@ def first_model_finding(cases, llvm):
             if finding.blame != "llvm":
                 return case, finding
     return None
+
+
+def start_difftest(*arguments, cwd=None):
+    command = [sys.executable, "-m", "difftest", *map(str, arguments)]
+    return subprocess.Popen(command, cwd=cwd, stdout=subprocess.DEVNULL)
+
+
+def summary_of(folder):
+    return json.loads((folder / "summary.json").read_text())
+
+
+def script(path, body):
+    path.parent.mkdir(exist_ok=True)
+    path.write_text(f"#!/bin/sh\n{body}\n")
+    path.chmod(0o755)
+    return path
+
+
+def eventually(condition, seconds=120):
+    deadline = time.monotonic() + seconds
+    while not condition() and time.monotonic() < deadline:
+        time.sleep(0.05)
+    return condition()
+
+
+def is_gone(process):
+    """For a `psutil.Process`. In a container nothing may reap an orphan, which then stays a zombie."""
+    try:
+        return process.status() == psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return True

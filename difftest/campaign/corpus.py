@@ -17,6 +17,7 @@ from difftest.checks.reproducer import (
     sidecar,
     without_header,
 )
+from difftest.ir.case import Case
 from difftest.ir.errors import InputError
 from difftest.ir.spelling import to_bytes
 
@@ -73,16 +74,12 @@ class Corpus:
         """An entry with the same input and options is replaced; no other ever is."""
         case = without_header(entry.case)
         signature = entry.result and entry.result.signature
-        for path, other in self.entries.items():
-            if without_header(other.case) == case and signature in (
-                None,
-                other.result and other.result.signature,
-            ):
-                kept = {
-                    key: getattr(entry, key) or getattr(other, key) for key in ("result", "upstream", "note")
-                }
-                entry = replace(entry, **kept)
-                break
+        path = next((path for path, other in self.entries.items() if _is_same(other, case, signature)), None)
+        if path:
+            fields = ("result", "upstream", "note")
+            entry = replace(
+                entry, **{key: getattr(entry, key) or getattr(self.entries[path], key) for key in fields}
+            )
         else:
             path = self.root / case.target / (_file_stem(name or signature or "case") + case.suffix)
             if path.exists():
@@ -113,6 +110,10 @@ class Corpus:
         del self.entries[path]
         path.unlink()
         sidecar(path).unlink(missing_ok=True)
+
+
+def _is_same(entry: Reproducer, case: Case, signature: str | None) -> bool:
+    return without_header(entry.case) == case and signature in (None, entry.result and entry.result.signature)
 
 
 def _file_stem(words: str) -> str:

@@ -12,6 +12,7 @@ import os
 import pkgutil
 import signal
 import sys
+import tempfile
 import time
 from contextlib import nullcontext
 from multiprocessing.connection import Connection
@@ -29,9 +30,9 @@ CONNECTION_VARIABLE = "DIFFTEST_FUZZER_CONNECTION"
 MAX_INPUT_BYTES = 8192
 _REPORT_SECONDS = 0.25
 _LIBFUZZER_FLAGS = (
-    *(f"-max_len={MAX_INPUT_BYTES}", "-len_control=0"),
+    *(f"-max_len={MAX_INPUT_BYTES}", "-len_control=0", f"-artifact_prefix={tempfile.gettempdir()}/difftest-"),
     *(
-        "-timeout=0",
+        "-timeout=86400",
         "-rss_limit_mb=0",
         "-handle_term=0",
         "-report_slow_units=86400",

@@ -7,6 +7,7 @@ which sends its outcomes here. The jobs of one target share a folder of inputs, 
 from __future__ import annotations
 
 import importlib.util
+import math
 import os
 import random
 import shlex
@@ -19,7 +20,7 @@ from multiprocessing.connection import Connection, Pipe, wait
 from pathlib import Path
 
 from difftest.campaign.fuzzer import CONNECTION_VARIABLE, MAX_INPUT_BYTES, Assignment
-from difftest.campaign.run import POLL_SECONDS, Campaign
+from difftest.campaign.run import MAX_RESERVED_SHARE, POLL_SECONDS, Campaign
 from difftest.checks.files import write_atomically
 from difftest.ir.errors import DifftestError
 from difftest.oracle.worker import kill_group
@@ -78,7 +79,9 @@ def fuzz(campaign: Campaign, inputs: Path, job_count: int) -> None:
     turns: Counter[str] = Counter()
     barren_deaths = 0
     jobs: dict[Connection, _Job] = {}
-    turn = min(campaign.remaining / -(-len(targets) // job_count), _MAX_TURN_SECONDS)
+    rounds = math.ceil(len(targets) / job_count)
+    assured = campaign.remaining * (1 if rounds == 1 else 1 - MAX_RESERVED_SHARE)
+    turn = min(assured / rounds, _MAX_TURN_SECONDS)
     try:
         while not campaign.is_time_to_investigate(job_count):
             while len(jobs) < job_count:

@@ -28,7 +28,7 @@ _CHECKPOINT_SECONDS = 1
 _REDUCTION_SECONDS = 120
 """The most that one finding gets."""
 _RESERVED_SECONDS = 30
-_MAX_RESERVED_SHARE = 0.3
+MAX_RESERVED_SHARE = 0.3
 """A timed run stops judging early, to leave this long for each finding to reduce, up to this share."""
 _GRACE_SECONDS = 2
 """Past the end of a timed run, for the work in hand."""
@@ -135,7 +135,7 @@ class Campaign:
         if self.plan.seconds is None:
             return self.interrupted
         waiting = sum(map(self._wants_reducing, self.summary.findings.values()))
-        reserved = min(math.ceil(waiting / jobs) * _RESERVED_SECONDS, self.plan.seconds * _MAX_RESERVED_SHARE)
+        reserved = min(math.ceil(waiting / jobs) * _RESERVED_SECONDS, self.plan.seconds * MAX_RESERVED_SHARE)
         return self.interrupted or self.remaining <= reserved
 
     def judge_cases(self, pool: Pool, sources: MutationSources | None = None) -> None:

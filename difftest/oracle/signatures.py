@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from difftest.oracle.faults import LlvmCrash, LlvmFault, LlvmHang, LlvmInvalidOutput
 
 _ASSERTION = re.compile(
-    r"(?m)^(?=.*Assertion `).*?(?P<file>\S+):\d+: (?P<function>.*): Assertion `(?P<condition>.*)' failed"
+    r"(?<!\S)(?P<file>[^\s:]+):\d+: (?P<function>.*): Assertion `(?P<condition>.*)' failed"
 )
 _BSD_ASSERTION = re.compile(
     r"Assertion failed: \((?P<condition>.*)\), function (?P<function>.*), file (?P<file>\S+),"
@@ -107,14 +107,15 @@ def _last_words(stderr: str) -> str:
     patterns = (_ASSERTION, _BSD_ASSERTION, _UNREACHABLE, _FATAL_ERROR, _FRAME)
     start = min((found.start() for pattern in patterns if (found := pattern.search(stderr))), default=None)
     lines = stderr.splitlines()[-10:] if start is None else stderr[start:].splitlines()[:16]
-    # Build paths and load addresses differ from one machine and one run to the next.
-    return "\n".join(
-        re.sub(r"^\S+: (?=\S+:\d+: )|(?<!\S)/\S*?/(?=(include/llvm|lib)/)|(?<=\d) 0x[0-9a-f]+", "", line)[
-            :400
-        ]
-        for line in lines
-        if line.strip()
-    )
+    return "\n".join(filter(None, map(_tidied, lines)))
+
+
+def _tidied(line: str) -> str:
+    """Without the build paths and load addresses, which differ from one machine and one run to the next."""
+    if frame := _FRAME.match(line):
+        name = function_name(frame[1])
+        return f"  in {name}" if name[:1].isalpha() else ""
+    return re.sub(r"(?<!\S)/\S*?/(?=(include/llvm|lib)/)", "", line)[:800].rstrip()
 
 
 def fault_from_death(status: int, stderr: str) -> LlvmFault:

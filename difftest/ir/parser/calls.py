@@ -7,6 +7,7 @@ from difftest.ir.attributes import AttributeList, Attributes
 from difftest.ir.constants import InlineAsm
 from difftest.ir.instructions import Instruction
 from difftest.ir.metadata import MetadataAsValue
+from difftest.ir.module import Function
 from difftest.ir.parser.instructions import RULES, rule
 from difftest.ir.parser.metadata import MetadataParser as Parser
 from difftest.ir.types import METADATA, TOKEN, FunctionType, PointerType, Type
@@ -65,6 +66,8 @@ def _call(parser: Parser, keyword: str) -> Instruction:
     listed = [item for item in parser.listed(lambda: _argument(parser), ")") if item]
     arguments = [value for value, _ in listed]
     type = _signature(parser, written, arguments)
+    if isinstance(target, Function) and target.name.startswith("llvm."):
+        parser.intrinsic_types.setdefault(target, type)
     callee = target if isinstance(target, Value) else InlineAsm(type, *target)
     parameters = {index: attributes for index, (_, attributes) in enumerate(listed) if attributes}
     attributes = AttributeList(parser.attributes(), result_attributes, parameters)

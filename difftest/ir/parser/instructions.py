@@ -1,4 +1,4 @@
-"""Instructions: one function for each shape, chosen by opcode. Calls and exception handling are in `calls`."""
+"""Instructions: one function for each shape, chosen by opcode. Calls and exceptions are in `calls`."""
 
 from __future__ import annotations
 

@@ -141,7 +141,7 @@ class ModuleParser(BodyParser):
         token = self.tokens[position]
         key = symbol_key(token)
         value = self.globals.get(key)
-        if value is None:
+        if value is None or key == '@""':  # an empty name is no name, and any number may have it
             value = self.globals[key] = self.new_global(keyword, token, space)
         elif self.undefined_globals.pop(key, None) is None:
             raise self.error(f"{key} is defined twice", position)

@@ -73,6 +73,8 @@ class ValueParser(AttributeParser):
         self.undefined_locals: dict[str, int] = {}
         self.globals: dict[str, GlobalValue] = {}
         self.undefined_globals: dict[str, int] = {}
+        self.intrinsic_types: dict[Value, FunctionType] = {}
+        """As first called. An intrinsic needs no declaration."""
         self.block_addresses: list[tuple[Placeholder, str, str, int]] = []
 
     @cached_property
@@ -283,7 +285,10 @@ class ValueParser(AttributeParser):
     def finish_values(self, blocks: dict[str, dict[str, Value]]) -> None:
         """`blocks` holds each function's blocks by their spelling."""
         for key, position in self.undefined_globals.items():
-            raise self.error(f"{key} is never defined", position)
+            value = self.globals[key]
+            if not isinstance(value, Function) or value not in self.intrinsic_types:
+                raise self.error(f"{key} is never defined", position)
+            self.module.add(value).set_function_type(self.intrinsic_types[value])
         for placeholder, function, block, position in self.block_addresses:
             if block not in blocks.get(function, ()):
                 raise self.error(f"{function} has no block {block}", position)

@@ -54,7 +54,7 @@ class Symbols:
         self._library = library
 
     def resolve(self, stderr: str) -> str:
-        """`stderr` with its raw frames rewritten as LLVM's tools print them; those outside LLVM are dropped."""
+        """`stderr` with its raw frames as LLVM's tools print them, less those outside LLVM."""
         addresses = [int(address, 16) for address in _RAW_FRAME.findall(stderr[-20_000:])]
         named = [(address, name) for address in addresses if (name := self._function_at(address))]
         frames = [f"#{depth} {address:#x} {name}\n" for depth, (address, name) in enumerate(named)]

@@ -71,7 +71,7 @@ def loaded(data: str | bytes, *, verify: bool = True, primer: str = "") -> Itera
             if isinstance(data, bytes):
                 module = llvm.parse_bitcode(data, context)
             else:
-                # llvmlite takes only UTF-8 without NULs. Other bytes matter only in strings, which allow escapes.
+                # llvmlite takes only UTF-8 without NULs. Other bytes matter only in strings: escape them.
                 escaped = _STRAY_BYTE.sub(lambda found: f"\\{ord(found[0]) & 0xFF:02X}", data)
                 module = llvm.parse_assembly(escaped, context)
         except (RuntimeError, UnicodeDecodeError) as error:

@@ -1,0 +1,94 @@
+import json
+from pathlib import Path
+from xml.etree import ElementTree
+
+from ci.faults.sroa import FAULTS
+from difftest.campaign.corpus import Corpus, packaged_corpus
+from difftest.campaign.launch import conduct, prepare
+from difftest.campaign.replay import Change, replay
+from difftest.campaign.run import Policy
+from difftest.campaign.summary import Summary
+from difftest.campaign.upkeep import entry_for
+from difftest.checks.files import load_module
+from difftest.checks.reproducer import load_reproducer, render
+from difftest.oracle import Llvm
+from tests.support import difftest
+
+STORED = Path(__file__).with_name("format-1")
+HARMLESS = "define void @f() {\n  ret void\n}\n"
+
+
+def changes(corpus):
+    return [entry.change for entry in replay(Corpus.load(corpus.root), Llvm(), jobs=1)]
+
+
+def test_the_packaged_corpus_replays_unchanged():
+    done = difftest("replay", packaged_corpus())
+    assert done.returncode == 0, done.stdout + done.stderr
+    assert "stray" not in done.stdout
+
+
+def test_a_planted_fault_is_found_reduced_kept_and_replayed(tmp_path, llvm):
+    corpus, policy = Corpus(tmp_path / "corpus"), Policy(Corpus.load(packaged_corpus()).known)
+    with FAULTS[0].planted():
+        campaign = prepare({"seed": 1, "targets": ("sroa",), "cases": 40}, tmp_path / "run", policy)
+        conduct(campaign, jobs=1)
+        finding = max(campaign.summary.failing(), key=lambda finding: finding.count)
+        reproducer = campaign.folder / finding.reproducer
+        assert finding.blame != "llvm"
+        assert len(list(load_module(reproducer).instructions())) < 15
+        assert {"llvm.ll", "model.ll", "original.ll", "outputs.diff"} <= {
+            f.name for f in reproducer.parent.iterdir()
+        }
+        corpus.add(entry_for(reproducer, (), (), llvm, fixed=False))
+        assert changes(corpus) == [Change.STILL_OPEN]
+    assert changes(corpus) == [Change.NOW_FIXED]
+    assert "marked as fixed" in difftest("corpus", "prune", "--corpus", corpus.root).stdout
+    assert changes(corpus) == [Change.STILL_FIXED]
+    with FAULTS[0].planted():
+        assert changes(corpus) == [Change.REGRESSED]
+
+
+def test_replay_names_stray_and_damaged_files_and_goes_on(tmp_path):
+    (tmp_path / "fine.ll").write_text(HARMLESS)
+    assert difftest("corpus", "add", "fine.ll", "--target", "sroa", cwd=tmp_path).returncode == 0
+    folder = tmp_path / "corpus" / "sroa"
+    (folder / "notes.txt").write_text("")
+    (folder / "cut.ll").write_text('; difftest: {"format": 1, "tar')
+    (folder / "future.ll").write_text('; difftest: {"format": 2}\n' + HARMLESS)
+    done = difftest("replay", "--junit", "out.xml", cwd=tmp_path)
+    assert done.returncode == 2
+    for said in ("notes.txt", "cut.ll:1: damaged", "future.ll:1: this is format 2", "1 still fixed"):
+        assert said in done.stdout
+    assert ElementTree.parse(tmp_path / "out.xml").find("testsuite").get("errors") == "2"
+
+
+def test_prune_keeps_the_smallest_entry_for_a_fault(tmp_path):
+    small = (STORED / "corpus" / "sroa" / "open.ll").read_text()
+    (tmp_path / "a-large.ll").write_text(small + "declare void @more()\n")
+    (tmp_path / "small.ll").write_text(small)
+    difftest("corpus", "prune", "--corpus", tmp_path)
+    listed = difftest("corpus", "list", "--json", "--corpus", tmp_path).stdout.splitlines()
+    assert [Path(json.loads(line)["file"]).name for line in listed] == ["small.ll"]
+
+
+def test_a_header_survives_being_saved_on_windows(tmp_path):
+    original = STORED / "corpus" / "sroa" / "open.ll"
+    (tmp_path / "é.ll").write_bytes(b"\xef\xbb\xbf" + original.read_bytes().replace(b"\n", b"\r\n"))
+    assert render(load_reproducer(tmp_path / "é.ll")) == original.read_text()
+
+
+def test_format_1_corpus_still_opens():
+    corpus = Corpus.load(STORED / "corpus")
+    assert (corpus.damaged, corpus.stray) == ({}, [])
+    assert changes(corpus) == [Change.STILL_FIXED, Change.STILL_OPEN]
+
+
+def test_format_1_run_folder_still_opens(tmp_path):
+    stored = json.loads((STORED / "run" / "summary.json").read_text())
+    loaded = json.loads(json.dumps(Summary.load(STORED / "run").to_json()))
+    assert [loaded[key] for key in ("targets", "findings", "plan")] == [
+        stored[key] for key in ("targets", "findings", "plan")
+    ]
+    assert difftest("report", STORED / "run", "--out", tmp_path).returncode == 1
+    assert "define" in (tmp_path / "report.html").read_text()
