@@ -19,10 +19,11 @@ from difftest.models.bitcode.module import ModuleReader
 __all__ = ["BitcodeError", "is_bitcode", "read_bitcode"]
 
 
-def read_bitcode(source: bytes | str | PathLike[str]) -> Module:
+def read_bitcode(source: bytes | str | PathLike[str], *, upgrade: bool = True) -> Module:
     """Read bitcode, given as bytes or as the path of a file. Raises `BitcodeError` if it is malformed.
 
-    Like LLVM's reader, this does not run the verifier.
+    Like LLVM's reader, this does not run the verifier. Without `upgrade`, retired intrinsics, flags and data
+    layouts stay as the file has them.
     """
     cursor = open_stream(source if isinstance(source, bytes) else Path(source).read_bytes())
     # Nearly everything made here lives on, so the cycle collector would only walk it again and again.
@@ -30,7 +31,7 @@ def read_bitcode(source: bytes | str | PathLike[str]) -> Module:
     gc.disable()
     try:
         with cursor.locating():
-            return ModuleReader(cursor, find_module(cursor)).read()
+            return ModuleReader(cursor, find_module(cursor), upgrade).read()
     finally:
         if was_collecting:
             gc.enable()

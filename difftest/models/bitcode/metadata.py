@@ -17,9 +17,10 @@ from difftest.ir.module import Function, GlobalValue, GlobalVariable
 from difftest.ir.spelling import to_text
 from difftest.ir.types import METADATA, VOID
 from difftest.models.bitcode.bitstream import MASK32, Cursor, Entry, octets
-from difftest.models.bitcode.debug_fields import expression, read_fields
+from difftest.models.bitcode.debug_fields import can_be_printed, expression, read_fields
 from difftest.models.bitcode.debug_history import modernised, modernised_expression
 from difftest.models.bitcode.errors import Malformed, require
+from difftest.models.bitcode.metadata_table import MetadataTable
 from difftest.models.bitcode.state import State
 from difftest.models.bitcode.upgrade.attachments import upgraded_loop, upgraded_tbaa
 from difftest.models.bitcode.upgrade.debug_info import OldDebugInfo
@@ -28,17 +29,14 @@ from difftest.models.bitcode.upgrade.debug_info import OldDebugInfo
 class MetadataReader:
     def __init__(self, state: State) -> None:
         self.state = state
-        # Indexed by id + 1, which is how most records refer to metadata, with 0 for none.
-        self.table: list[Metadata | None] = [None]
+        self.table = MetadataTable(len(state.cursor.data))
         self.old = OldDebugInfo(state.module, self.table)
         self._kinds: dict[int, tuple[int, str]] = {}  # by id: the rank in the file, and the name
         self._has_old_loop_hints = False
         self._second_pass: list[tuple[int, Callable[[], None]]] = []
 
     def get(self, id: int) -> Metadata:
-        metadata = self.table[(id & MASK32) + 1]
-        assert metadata is not None
-        return metadata
+        return self.table.find((id & MASK32) + 1) or MDNode()
 
     def node(self, id: int) -> Metadata:
         metadata = self.table[(id & MASK32) + 1]
@@ -66,7 +64,7 @@ class MetadataReader:
             for cursor.entry_position, fill in self._second_pass:
                 fill()
             self._second_pass.clear()
-            self.old.finish_block(of_module)
+            self.old.finish_block(of_module and self.state.upgrades)
 
     def read_attachments(self, function: Function, instructions: Sequence[Instruction]) -> None:
         for code, operands in self.state.cursor.records(BlockId.METADATA_ATTACHMENT):
@@ -84,7 +82,7 @@ class MetadataReader:
                 node = self.node(id)
                 if kind == "tbaa":
                     node = upgraded_tbaa(node)
-                elif kind == "llvm.loop" and self._has_old_loop_hints:
+                elif kind == "llvm.loop" and self._has_old_loop_hints and self.state.upgrades:
                     node = upgraded_loop(node)
                 attached[kind] = node
 
@@ -143,7 +141,7 @@ class MetadataReader:
     def _tuple(self, operands: list[int], distinct: bool = False) -> None:
         node, table = MDNode(distinct=distinct), self.table
         table.append(node)
-        self._later(lambda: node.operands.extend([table[id & MASK32] for id in operands]))
+        self._later(lambda: node.operands.extend(map(table.find, operands)))
 
     def _old_tuple(self, operands: list[int]) -> None:
         """Until LLVM 3.6 a node was a list of typed values, and other nodes were values of type metadata."""
@@ -190,8 +188,13 @@ class MetadataReader:
     def _debug_node(self, code: int, operands: list[int]) -> None:
         modern = modernised(code, operands)
         node = MDNode(kind=LAYOUTS[code].kind, distinct=bool(modern[0] & 1))
-        self._later(partial(read_fields, node, code, modern, self.table, self.old.type_of))
+        self._later(partial(self._fill, node, code, modern))
         self.table.append(self.old.note(node, code, operands))
+
+    def _fill(self, node: MDNode, code: int, operands: list[int]) -> None:
+        read_fields(node, code, operands, self.table, self.old.type_of)
+        if not can_be_printed(node):
+            self.old.broken.add(node)
 
 
 _HANDLERS: dict[int, Callable[[MetadataReader, list[int]], None]] = {

@@ -29,10 +29,10 @@ LATEST_VERSION = 2
 
 
 class ModuleReader:
-    def __init__(self, cursor: Cursor, contents: Contents) -> None:
+    def __init__(self, cursor: Cursor, contents: Contents, upgrade: bool = True) -> None:
         self.cursor = cursor
         self.contents = contents
-        self.state = State(cursor)
+        self.state = State(cursor, upgrade)
         self.globals = Globals(self.state, contents.strings)
         self.metadata = MetadataReader(self.state)
         self.upgrader = Upgrader(self.state, self.metadata.old)
@@ -60,7 +60,8 @@ class ModuleReader:
             self.state.values.truncate(0)
             for blocks in self.state.values.blocks.values():
                 require(all(block.function for block in blocks.values()), "a blockaddress names no block")
-            self.upgrader.finish()
+            if self.state.upgrades:
+                self.upgrader.finish()
         return self.state.module
 
     def _read_block(self, block: int) -> None:
@@ -133,7 +134,8 @@ class ModuleReader:
 
     def _settle_layout(self) -> None:
         if self._layout is not None:
-            text, self._layout = upgraded_layout(self._layout, self.state.module.triple), None
+            triple = self.state.module.triple if self.state.upgrades else ""
+            text, self._layout = upgraded_layout(self._layout, triple), None
             try:
                 self.state.module.layout = DataLayout(text)
             except InputError as error:
@@ -156,6 +158,7 @@ class ModuleReader:
                 continue
             value = self.state.values.values[operands[0] & MASK32]
             if has_offset and isinstance(value, Function):
+                require(not self._skipped_bodies, "the offset of a body comes after the bodies")
                 self._listed_bodies[value] = self._position(operands[1]) + self._id_width + 8
             if not offsets_only and isinstance(value, GlobalValue):
                 name = _text(operands[1 + has_offset :])
@@ -179,7 +182,8 @@ class ModuleReader:
         self._has_bodies = True
         self._settle_layout()
         self.globals.resolve()
-        self.upgrader.start(self.globals.signatures)
+        if self.state.upgrades:
+            self.upgrader.start(self.globals.signatures)
         definitions, resume = self.globals.definitions, self.cursor.position
         positions = dict(zip(definitions, self._skipped_bodies, strict=False)) | self._listed_bodies
         require(
@@ -192,7 +196,8 @@ class ModuleReader:
             reader = FunctionReader(Body(self.state, self.metadata, function, cache))
             reader.read(self.globals.signatures[function])
             self.cursor.spend(self.cursor.position - positions[function])  # offsets could share a body
-            self.upgrader.upgrade_body(function, reader.body.names, reader.has_debug_records)
+            if self.state.upgrades:
+                self.upgrader.upgrade_body(function, reader.body.names, reader.has_debug_records)
         self.cursor.position = resume
 
 

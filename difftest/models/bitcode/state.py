@@ -9,8 +9,9 @@ from difftest.models.bitcode.values import ValueTable
 
 
 class State:
-    def __init__(self, cursor: Cursor) -> None:
+    def __init__(self, cursor: Cursor, upgrades: bool = True) -> None:
         self.cursor = cursor
+        self.upgrades = upgrades
         self.module = Module()
         self.names = Names(".")
         # From 1, instructions count operands back from themselves. From 2, names are in the string table.
