@@ -19,11 +19,11 @@ _EVENT = re.compile(
 # The openings of the plan verifier's messages. Its demand that a LastActiveLane operand be a prefix mask is
 # left out: in LLVM 22 it refuses masks that are prefixes.
 _COMPLAINT = re.compile(
-    r"(?m)^(?:Use before def|Incoming def at index|Failed to infer scalar type|Found (?:(?:non-)?header PHI|phi-like)"
-    r"|Phi-like recipe|There should be no more than one|EVL (?:is used|used|has|VPValue)|Result of VPInstruction"
-    r"|VPIRInstructions |Same IR basic block|Block has multiple successors|Unexpected branch recipe"
-    r"|Multiple instances of the same|Missing (?:predecessor|successor) link|Predecessor is not in|VPBlockBase has"
-    r"|region (?:entry|exiting) block has|VPlan (?:Top Region|entry block|exiting block|vector loop)).*"
+    r"(?m)^(?:Use before def|Incoming def at index|Failed to infer scalar type|Unexpected branch recipe"
+    r"|Found (?:(?:non-)?header PHI|phi-like)|Phi-like recipe|There should be no more than one"
+    r"|EVL (?:is used|used|has|VPValue)|Result of VPInstruction|VPIRInstructions |Same IR basic block"
+    r"|Block has multiple successors|Multiple instances of the same|Missing \w+ link|Predecessor is not in"
+    r"|VPBlockBase has|region \w+ block has|VPlan (?:Top Region|entry block|exiting block|vector loop)).*"
 )
 
 

@@ -119,19 +119,29 @@ def _widening_sum(loop: Loop) -> None:
     """Sums and dot products of small integers, which Arm and RISC-V fold several lanes at a time."""
     choices = loop.choices
     small, wide = choices.pick((("i8", "i32"), ("i8", "i32"), ("i16", "i64"), ("i16", "i32"), ("i8", "i64")))
+    if choices.chance(0.2):
+        small, wide = choices.pick(loop.integer_types), choices.pick(loop.integer_types)
     total, following = _accumulator(loop, wide)
-    for name in (None, following) if choices.chance(0.25) else (following,):
-        product = "i16" if small == "i8" and choices.chance(0.15) else wide
-        term = loop.convert(operand(loop, small), product)
-        if choices.chance(0.7):
-            other = (
-                loop.invariant(product)
-                if choices.chance(0.2)
-                else loop.convert(operand(loop, small), product)
-            )
-            term = loop.define(product, f"mul {term}, {other.name}")
+    for name in (*[None] * choices.pick((0, 0, 0, 1, 1, 2)), following):
         opcode = choices.pick(("add", "add", "add", "sub"))
-        total = loop.define(wide, f"{opcode} {total}, {loop.convert(term, wide).name}", name)
+        total = loop.define(wide, f"{opcode} {total}, {_widened_term(loop, small, wide).name}", name)
+
+
+def _widened_term(loop: Loop, small: str, wide: str) -> Value:
+    choices = loop.choices
+    product = "i16" if small == "i8" and choices.chance(0.15) else wide
+
+    def factor() -> Value:
+        type = choices.pick(loop.integer_types) if choices.chance(0.1) else small
+        return loop.convert((any_operand if loop.untidy else operand)(loop, type), product)
+
+    term = factor()
+    if choices.chance(0.7):
+        other = choices.pick((factor, factor, factor, lambda: term, lambda: loop.invariant(product)))()
+        term = loop.define(product, f"{choices.pick(('mul',) * 6 + ('add', 'shl'))} {term}, {other.name}")
+    if choices.chance(0.1):
+        loop.offer(term)
+    return loop.convert(term, wide)
 
 
 def _masked_sum(loop: Loop) -> None:

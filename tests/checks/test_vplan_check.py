@@ -50,7 +50,9 @@ if "-passes=loop-vectorize" in sys.argv:
     print(output)
     print(log, file=sys.stderr)
 else:
-    print("LLVM version 22.1.0", "  --debug-only", "  --force-vector-width", "  --force-vector-interleave", sep="\\n")
+    print("LLVM version 22.1.0")
+    for option in ("debug-only", "force-vector-width", "force-vector-interleave"):
+        print(f"  --{option}")
 """
 WIDTH = ("-force-vector-width=4", "-force-vector-interleave=1")
 
