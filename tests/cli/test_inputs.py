@@ -4,7 +4,13 @@ import pytest
 
 from tests.support import difftest
 
-SMALL = "define i32 @f(i32 %x) {\n  %a = alloca i32\n  store i32 %x, ptr %a\n  %v = load i32, ptr %a\n  ret i32 %v\n}\n"
+SMALL = """define i32 @f(i32 %x) {
+  %a = alloca i32
+  store i32 %x, ptr %a
+  %v = load i32, ptr %a
+  ret i32 %v
+}
+"""
 BAD_INPUTS = {
     "truncated": (SMALL[:70].encode(), "bad.ll:3:"),
     "binary": (bytes(range(256)), "neither bitcode nor"),

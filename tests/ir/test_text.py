@@ -21,7 +21,8 @@ $any = comdat largest
 @hidden = external hidden global %0
 @same = alias %pair, ptr @late
 declare i32 @personality(...)
-declare fastcc noundef i32 @callee(ptr byval(%pair) align 4 captures(none), i32 range(i32 0, 9), ...) #0
+declare fastcc void @quick()
+declare noundef i32 @callee(ptr byval(%pair) align 4 captures(none), i32 range(i32 0, 9), ...) #0
 
 define i32 @f(ptr %p, <2 x i4> %v, i1) personality ptr @personality {
   %slot = alloca inalloca %pair, i64 2, align 8, addrspace(5)
@@ -29,7 +30,7 @@ define i32 @f(ptr %p, <2 x i4> %v, i1) personality ptr @personality {
   %swap = cmpxchg weak ptr %p, i32 %old, i32 2 release monotonic
   %lanes = shufflevector <2 x i4> %v, <2 x i4> splat (i4 -1), <3 x i32> <i32 3, i32 poison, i32 0>
   %sum = fadd fast float 1.0, -0.0, !fpmath !{float 2.5}
-  %r = invoke fastcc i32 (ptr, i32, ...) @callee(ptr byval(%pair) %p, i32 1, i8 2) [ "deopt"(i1 %0) ]
+  %r = invoke i32 (ptr, i32, ...) @callee(ptr byval(%pair) %p, i32 1, i8 2) [ "deopt"(i1 %0) ]
     to label %loop unwind label %pad
 loop:
   %i = phi i32 [ %r, %1 ], [ %next, %loop ]
@@ -110,7 +111,12 @@ def test_typed_pointers_are_read_as_opaque():
 
 def test_use_lists_have_llvms_order(llvm):
     """LLVM prints a block's predecessors in use-list order."""
-    text = "define void @f(i1 %c) {\na: br i1 %c, label %x, label %b\nb: br label %x\nx: br label %y\ny: br label %x\n}"
+    text = """define void @f(i1 %c) {
+      a: br i1 %c, label %x, label %b
+      b: br label %x
+      x: br label %y
+      y: br label %x
+    }"""
     block = parse_module(text).functions[0].blocks[2]
     listed = ", ".join(f"%{predecessor.name}" for predecessor in block.predecessors)
     assert f"; preds = {listed}\n" in llvm.normalize(text)

@@ -39,7 +39,11 @@ def test_refusals_carry_llvms_message(llvm):
 
 
 def test_too_much_time_is_a_hang():
-    slow = "define void @f() {\n%a = alloca [60000 x i8]\nstore [60000 x i8] zeroinitializer, ptr %a\nret void\n}"
+    slow = """define void @f() {
+      %a = alloca [60000 x i8]
+      store [60000 x i8] zeroinitializer, ptr %a
+      ret void
+    }"""
     with Llvm(limits=Limits(seconds=0.02)) as llvm, pytest.raises(LlvmHang, match="time limit"):
         llvm.call("sroa:run", slow, True)
 
