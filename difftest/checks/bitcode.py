@@ -64,9 +64,9 @@ def _check_file(case: Case, data: bytes, llvm: Llvm) -> Result:
         if isinstance(theirs, _Refusal) or is_malformed:
             both_refuse = isinstance(theirs, _Refusal) and isinstance(ours, _Refusal)
             return _compare(None, ours, theirs) if both_refuse else _unsupported("what an older LLVM refuses")
-        if "expressions" in case.settings:  # each release folds them differently: only its writer is tested
+        if "upgraded" in case.settings:  # each release does that differently, so only its writer is tested
             return attempt(lambda: _check_writer(case, llvm))
-    result = _compare(_written(llvm, case.expected), ours, theirs)
+    result = _compare(_written(llvm, case.expected, data, (ours, theirs)), ours, theirs)
     is_llvm_failure = result.verdict.is_finding and result.verdict is not Verdict.MISMATCH
     return _apart(result) if "malformed" in case.settings or (is_malformed and is_llvm_failure) else result
 
@@ -79,7 +79,8 @@ def _check_writer(case: Case, llvm: Llvm) -> Result:
     if llvm.major > MODELLED_MAJOR:
         return _unsupported("bitcode newer than the embedded LLVM")
     theirs = _llvm_reading(llvm, lambda: embedded_reading(llvm, data, case.llvm_options))
-    result = _compare(_written(llvm, text), _model_reading(llvm, data), theirs, writer=Blame.LLVM)
+    ours = _model_reading(llvm, data)
+    result = _compare(_written(llvm, text, data, (ours, theirs)), ours, theirs, writer=Blame.LLVM)
     if result.verdict.is_finding:
         return replace(result, detail=f"In the bitcode that LLVM writes for this module:\n{result.detail}")
     return result
@@ -109,8 +110,8 @@ def _reading(read: Callable[[], str]) -> _Reading:
     return attempt(refusing)
 
 
-def _model_reading(llvm: Llvm, data: bytes) -> _Reading:
-    return _reading(lambda: canonical(llvm, print_module(read_bitcode(data))))
+def _model_reading(llvm: Llvm, data: bytes, *, upgrade: bool = True) -> _Reading:
+    return _reading(lambda: canonical(llvm, print_module(read_bitcode(data, upgrade=upgrade))))
 
 
 def _llvm_reading(llvm: Llvm, read: Callable[[], str]) -> _Reading:
@@ -123,10 +124,17 @@ def _llvm_reading(llvm: Llvm, read: Callable[[], str]) -> _Reading:
     return _unsupported("a module whose text LLVM cannot parse") if is_unparsable else reading
 
 
-def _written(llvm: Llvm, text: str | None) -> str | None:
-    """None too for text that the embedded LLVM cannot take, as that of an older build may be."""
-    reading = None if text is None else _reading(lambda: canonical(llvm, text))
-    return reading if isinstance(reading, str) else None
+def _written(llvm: Llvm, text: str | None, data: bytes, readings: tuple[_Reading, _Reading]) -> str | None:
+    """The module written, if a reader should give it back as it is.
+
+    It should not if the file holds it faithfully, but with something in it that is due an upgrade. Nor is
+    anything known if the embedded LLVM cannot take the text, as may happen to that of an older build.
+    """
+    written = None if text is None else _reading(lambda: canonical(llvm, text))
+    if not isinstance(written, str):
+        return None
+    is_upgraded = written not in readings and _model_reading(llvm, data, upgrade=False) == written
+    return None if is_upgraded else written
 
 
 def _compare(written: str | None, ours: _Reading, theirs: _Reading, writer: Blame = Blame.UNKNOWN) -> Result:

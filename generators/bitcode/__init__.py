@@ -16,8 +16,8 @@ from difftest.ir.printer import print_module
 from generators.bitcode.damage import damage
 from generators.bitcode.packing import pack
 from generators.bitcode.style import LAST_WITH_TYPED_POINTERS, Style
-from generators.bitcode.writer import LOST_EXPRESSIONS, write_module
-from generators.modules import EXPRESSIONS, NEWEST_RELEASE, generate_module
+from generators.bitcode.writer import LOST_EXPRESSIONS, OLD_LINKS, write_module
+from generators.modules import EXPRESSIONS, NEWEST_RELEASE, RETIRED, generate_module
 
 __all__ = ["generate", "generate_mutant"]
 
@@ -25,11 +25,16 @@ _RELEASES = ((4, NEWEST_RELEASE), (1, 19), (1, 16))
 
 
 def generate(choices: Choices) -> Case:
-    """A valid file, with the text of the module that it holds."""
+    """A valid file, with the text of the module that it holds unless no text can say that."""
     module, stream = _file(choices)
-    has_expressions = choices.features.get(EXPRESSIONS) or choices.features.get(LOST_EXPRESSIONS)
-    settings = {"expressions": "yes"} if has_expressions else {}
-    return Case("bitcode", serialise_module(stream), settings=settings, expected=print_module(module))
+    is_upgraded = any(map(choices.features.get, (EXPRESSIONS, LOST_EXPRESSIONS, RETIRED, OLD_LINKS)))
+    expected = None if choices.features.get(OLD_LINKS) else print_module(module)
+    return Case(
+        "bitcode",
+        serialise_module(stream),
+        settings={"upgraded": "yes"} if is_upgraded else {},
+        expected=expected,
+    )
 
 
 def generate_mutant(choices: Choices) -> Case:

@@ -29,6 +29,7 @@ _UNSAID: dict[str, dict[str, Field]] = {
     "DICompositeType": {"enumKind": metadata_layouts.NO_ENUM_KIND},
     "DILabel": {"coroSuspendIdx": metadata_layouts.NO_SUSPEND_INDEX},
 }
+_OLD_LINKS = ("function", "variable")
 _IN_HEADER = ("isUnsigned", "exportSymbols", "isArtificial")
 _POINTER_AUTHENTICATION = {
     "ptrAuthKey": 0,
@@ -66,6 +67,7 @@ def references(node: MDNode) -> Iterator[Metadata]:
         is_reference = stored in (Stored.NODE, Stored.TYPE, Stored.SIZE) or isinstance(field, Metadata)
         if is_reference and (metadata := _as_metadata(node, field)):
             yield metadata
+    yield from filter(None, (_link(node, name) for name in _OLD_LINKS))
     operands = node.fields.get("operands")
     yield from filter(None, operands if isinstance(operands, list) else ())
 
@@ -95,7 +97,8 @@ class DebugNodeWriter:
             name: self._field(node, fields.get(name), how, has_size_nodes) for name, how in layout.fields
         }
         values = {"header": header, **self._special(node, values)}
-        old = self._old_form(code, node, values) if self._style.old() else None
+        is_old = any(name in fields for name in _OLD_LINKS) or self._style.old()
+        old = self._old_form(code, node, values) if is_old else None
         return Pending(code, old or self._trimmed(code, values) + self._tail(node))
 
     def _field(self, node: MDNode, field: Field, stored: Stored, has_size_nodes: bool) -> int:
@@ -111,13 +114,15 @@ class DebugNodeWriter:
             case "DILocation":
                 values["scope"] = self._id(_as_metadata(node, fields["scope"])) - 1
             case "GenericDINode":
-                values["label"] = values.pop("header")
+                values["text"] = values.pop("header")  # not to be taken for the record's own
             case "DIEnumerator":
                 values["value"] = _width(fields["value"])
             case "DIDerivedType":
                 values["ptrAuth"] = sum(
                     number(fields.get(n)) << at for n, at in _POINTER_AUTHENTICATION.items()
                 )
+            case "DICompileUnit" if "subprograms" in fields:
+                values["subprograms"] = self._id(_link(node, "subprograms"))
             case "DICompileUnit" if "sourceLanguageName" in fields:
                 values["language"] = (
                     number(fields["sourceLanguageName"]) | metadata_layouts.VERSIONED_LANGUAGE
@@ -170,27 +175,18 @@ class DebugNodeWriter:
             case Code.TEMPLATE_VALUE:
                 return layout(0, "tag name type value", "defaulted")
             case Code.GLOBAL_VAR:
-                kept = "scope name linkageName file line type isLocal isDefinition - declaration align"
+                kept = "scope name linkageName file line type isLocal isDefinition variable declaration align"
+                if variable := self._id(_link(node, "variable")):
+                    values = values | {"variable": variable}
+                    return layout(0, kept)
                 return layout(choices.pick((2, 0)), kept, "templateParams annotations")
             case Code.LOCAL_VAR:
                 kept = f"{choices.pick(('', '- '))}scope name file line type arg flags"
                 return layout(0, kept, "align annotations")
-            case Code.SUBPROGRAM if not values["spFlags"] & ~_OLD_SUBPROGRAM_FLAGS:
-                flags = values["spFlags"]
-                values = values | {
-                    "virtuality": flags & 3,
-                    "flags": values["flags"] | _OLD_MAIN_FLAG * (flags >> 8),
-                }
-                values |= {
-                    "isLocal": flags >> 2 & 1,
-                    "isDefinition": flags >> 3 & 1,
-                    "isOptimized": flags >> 4 & 1,
-                }
-                kept = """scope name linkageName file line type isLocal isDefinition scopeLine containingType
-                    virtuality virtualIndex flags isOptimized unit templateParams declaration retainedNodes"""
-                if fields.get("thisAdjustment") or fields.get("thrownTypes"):
-                    kept += " thisAdjustment" + " thrownTypes" * bool(fields.get("thrownTypes"))
-                return layout(2, kept, "annotations targetFuncName keyInstructions")
+            case Code.IMPORTED_ENTITY:
+                return layout(0, "tag scope entity - name", "line file elements")
+            case Code.SUBPROGRAM if fits_old_subprogram(node):
+                return _old_subprogram(node, values, self._id(_link(node, "function")))
         return None
 
     def _expression(self, expression: DIExpression) -> list[int]:
@@ -207,6 +203,33 @@ class DebugNodeWriter:
             case _:
                 elements, version = expression.elements, 3
         return [version << 1, *map(number, elements)]
+
+
+def fits_old_subprogram(node: MDNode) -> bool:
+    has_new_fields = any(map(node.fields.get, ("annotations", "targetFuncName", "keyInstructions")))
+    return not has_new_fields and not number(node.fields.get("spFlags")) & ~_OLD_SUBPROGRAM_FLAGS
+
+
+def _old_subprogram(node: MDNode, values: dict[str, int], function: int) -> list[int]:
+    """Until LLVM 8 each of `spFlags` had an operand of its own. One that names its function has no unit."""
+    flags = values["spFlags"]
+    values = values | {
+        "isLocal": flags >> 2 & 1,
+        "isDefinition": flags >> 3 & 1,
+        "isOptimized": flags >> 4 & 1,
+    }
+    values |= {"virtuality": flags & 3, "flags": values["flags"] | _OLD_MAIN_FLAG * (flags >> 8)}
+    values["unit"] = function or values["unit"]
+    names = """scope name linkageName file line type isLocal isDefinition scopeLine containingType virtuality
+        virtualIndex flags isOptimized unit templateParams declaration retainedNodes""".split()
+    if values["thisAdjustment"] or values["thrownTypes"]:
+        names += ["thisAdjustment"] + ["thrownTypes"] * bool(values["thrownTypes"])
+    return [node.distinct | 2 * (not function), *[values[name] for name in names]]
+
+
+def _link(node: MDNode, name: str) -> Metadata | None:
+    """One of the fields that `old_debug_info` adds."""
+    return _as_metadata(node, node.fields.get(name))
 
 
 def _width(field: Field) -> int:

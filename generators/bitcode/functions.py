@@ -134,7 +134,8 @@ class FunctionWriter:
                 return Pending(
                     Code.DEBUG_RECORD_VALUE_SIMPLE, [location, *others, Reference(slot, Form.RELATIVE)]
                 )
-        return Pending(_DEBUG_RECORD_CODES[record.kind], [location, *others[:2], first, *others[2:]])
+        assignment = [others[2], others[4], others[3]] if record.kind == "assign" else []
+        return Pending(_DEBUG_RECORD_CODES[record.kind], [location, *others[:2], first, *assignment])
 
     def _address_takers(self) -> list[int]:
         """The other functions that use the address of a block of this one."""

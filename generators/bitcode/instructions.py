@@ -156,9 +156,12 @@ class InstructionWriter:
         code = Code.CATCHPAD if instruction.opcode == "catchpad" else Code.CLEANUPPAD
         return Pending(code, [*self._refer("r", -1), len(slots) - 1, *self._all_typed(slots[:-1])])
 
+    def _leaves_out(self, alignment: int, default: int) -> bool:
+        return alignment == default and self._tables.knows_layout and self._style.old()
+
     def _alloca(self, alloca: ir.Alloca) -> Pending:
         layout, is_implicit = self._tables.layout, self._style.implicit()
-        is_default = alloca.align == layout.preferred_align(alloca.allocated_type) and self._style.old()
+        is_default = self._leaves_out(alloca.align, layout.preferred_align(alloca.allocated_type))
         high, low = divmod(0 if is_default else alignment_number(alloca.align), 32)
         flags = low | high << 8 | numbering.ALLOCA_EXPLICIT_TYPE * (not is_implicit)
         flags |= numbering.ALLOCA_INALLOCA * ("inalloca" in alloca.keywords)
@@ -194,7 +197,7 @@ class InstructionWriter:
             style.implicit(),
         )
         if isinstance(access, ir.Load | ir.Store):
-            if not atomic and access.align == layout.abi_align(type) and style.old():
+            if not atomic and self._leaves_out(access.align, layout.abi_align(type)):
                 alignment = [0]
             ending = [*alignment, access.volatile, *atomic]
             if isinstance(access, ir.Load):
@@ -202,7 +205,7 @@ class InstructionWriter:
                 return Pending(Code.LOADATOMIC if atomic else Code.LOAD, [*refer("t"), *explicit, *ending])
             new, old = (Code.STOREATOMIC, Code.STOREATOMIC_OLD) if atomic else (Code.STORE, Code.STORE_OLD)
             return Pending(old if is_implicit else new, [*refer("t", 1), *refer("tr"[is_implicit]), *ending])
-        if access.align == layout.store_size(type) and style.old():
+        if self._leaves_out(access.align, layout.store_size(type)):
             alignment = []
         if isinstance(access, ir.AtomicRMW):
             ending = [

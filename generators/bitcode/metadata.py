@@ -97,10 +97,12 @@ class MetadataTable:
         strings = [metadata for metadata in new if isinstance(metadata, MDString)]
         others = [metadata for metadata in new if not isinstance(metadata, MDString)]
         if self._style.choices.feature("metadata out of order", 0.5):
-            # An argument list, unlike a node, must come after its parts.
-            others = sorted(
-                self._style.choices.shuffled(others), key=lambda each: isinstance(each, DIArgList)
-            )
+            others = self._style.choices.shuffled(others)
+        # Argument lists, and the oldest debug info, cannot mention a value that is yet to come.
+        if self._style.has_typed_pointers or any(isinstance(each, DIArgList) for each in others):
+            others.sort(key=lambda each: not isinstance(each, ValueAsMetadata))
+        # Nor can a unit its list of subprograms.
+        others.sort(key=lambda each: isinstance(each, MDNode) and "subprograms" in each.fields)
         for metadata in (*strings, *others):
             self._ids[_key(metadata)] = len(self._ids)
         return [*self._strings([to_bytes(each.string) for each in strings]), *map(self._record, others)]

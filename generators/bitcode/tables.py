@@ -39,6 +39,8 @@ class Tables:
         records = (record for instruction in module.instructions() for record in instruction.debug_records)
         has_declares = any(record.kind == "declare" for record in records)
         self.style, self.typing, self.layout = style, typing, module.layout
+        # A reader may change the layout of a real target, and with it what alignment goes without saying.
+        self.knows_layout = not module.triple
         self.types = TypeTable(style, typing)
         self.attributes = AttributeTable(style, self.types)
         self.values = ValueTable(style, typing, self.types, module.layout)

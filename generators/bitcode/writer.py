@@ -14,6 +14,7 @@ from difftest.ir.module import Function, GlobalValue, Module
 from generators.bitcode.debug_calls import DebugCalls
 from generators.bitcode.functions import Disguises, FunctionWriter, metadata_roots
 from generators.bitcode.metadata import is_local, metadata_block, reachable
+from generators.bitcode.old_debug_info import reverse_links
 from generators.bitcode.operands import Pending, characters
 from generators.bitcode.rewrites import Expander, cast_pointers, shorten_exchanges
 from generators.bitcode.style import Style
@@ -21,6 +22,7 @@ from generators.bitcode.symbols import SymbolWriter
 from generators.bitcode.tables import Tables
 from generators.bitcode.types import Typing
 
+OLD_LINKS = "debug info of LLVM 3.8"
 LOST_EXPRESSIONS = "constant expressions that LLVM has lost"
 
 
@@ -37,6 +39,8 @@ def _disguise(module: Module, style: Style, typing: Typing) -> Disguises:
         for function in module.definitions:
             cast_pointers(function, typing)
     exchanges = shorten_exchanges(module, choices) if style.implicit() else {}
+    if "llvm.dbg.cu" in module.named_metadata and style.implicit() and choices.feature(OLD_LINKS, 0.3):
+        reverse_links(module, choices)
     expander = Expander(module, choices)
     if style.release < 19 and choices.feature(LOST_EXPRESSIONS, 0.4):
         expander.expand(skipped=exchanges)

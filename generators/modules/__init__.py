@@ -18,19 +18,32 @@ from generators.modules.constants import Constants
 from generators.modules.debug_info import DebugInfo
 from generators.modules.draft import EXPRESSIONS, NEWEST_RELEASE, Draft
 from generators.modules.metadata import Metadata
+from generators.modules.retired import RETIRED, Retired
 from generators.modules.symbols import plan_symbols, write_symbols
 from generators.modules.types import Types
 
-__all__ = ["EXPRESSIONS", "NEWEST_RELEASE", "generate_module", "module_text"]
+__all__ = ["EXPRESSIONS", "NEWEST_RELEASE", "RETIRED", "generate_module", "module_text"]
 
-# A data layout, a triple, and the address spaces of functions and of allocas. LLVM would upgrade the layouts
-# of most real triples in bitcode but not in text.
+# A data layout, a triple, and the address spaces of functions and of allocas.
 _TARGETS = (
     ("", "", 0, 0),
-    ("e-m:e-i64:64-n32:64-S128", "riscv32-unknown-elf", 0, 0),
+    ("e-m:e-i64:64-n32:64-S128", "", 0, 0),
     ("E-p:32:32-i64:64-v128:64-a:0:32-n32", "", 0, 0),
     ("", "x86_64-unknown-linux-gnu", 0, 0),
     ("e-P1-p:16:8-i32:8-A5", "", 1, 5),
+)
+# As real targets had them once. LLVM brings these up to date.
+_OLD_TARGETS = (
+    ("e-m:e-i64:64-f80:128-n8:16:32:64-S128", "x86_64-unknown-linux-gnu", 0, 0),
+    ("e-m:x-p:32:32-i64:64-f80:32-n8:16:32-a:0:32-S32", "i686-pc-windows-msvc", 0, 0),
+    ("e-m:e-p:32:32-i64:32-f64:32-f128:32-n8:16:32-a:0:32-S32", "i386-pc-elfiamcu", 0, 0),
+    ("e-m:e-i8:8:32-i16:16:32-i64:64-i128:128-n32:64-S128", "aarch64-unknown-linux-gnu", 0, 0),
+    ("e-m:e-p:64:64-i64:64-i128:128-n64-S128", "riscv64-unknown-elf", 0, 0),
+    ("E-m:a-i64:64-n32:64-S128-v256:256:256", "powerpc64-ibm-aix", 0, 0),
+    ("e-m:e-p:32:32-i64:64-n32:64-S128", "wasm32-unknown-unknown", 0, 0),
+    ("e-i64:64-v16:16-n32:64-S32-A5-G1-ni:7", "amdgcn-amd-amdhsa", 0, 5),
+    ("e-p:32:32-i64:64-A5-G1", "r600-unknown-unknown", 0, 5),
+    ("e-i64:64-v16:16", "spir64-unknown-unknown", 0, 0),
 )
 
 
@@ -48,8 +61,11 @@ def module_text(choices: Choices, release: int = NEWEST_RELEASE) -> str:
 
 
 def _draft(choices: Choices, release: int) -> Draft:
-    layout, triple, program_space, alloca_space = choices.pick(_TARGETS)
+    targets = _OLD_TARGETS if choices.feature("old data layouts", 0.15) else _TARGETS
+    layout, triple, program_space, alloca_space = choices.pick(targets)
     draft = Draft(choices, release, program_space, alloca_space, has_wide_pointers="-p:" not in layout)
+    if draft.wants_trouble("the oldest AMDGPU layout") and alloca_space and not program_space:
+        layout = layout.replace("-G1", "")
     draft.add(f'target datalayout = "{layout}"\ntarget triple = "{triple}"')
     if choices.chance(0.5):
         draft.add(f"source_filename = {draft.string()}")
@@ -62,7 +78,10 @@ def _draft(choices: Choices, release: int) -> Draft:
     makers = Makers(draft, types, constants, Attributes(draft, types, constants), metadata, debug_info)
     plan_symbols(makers)
     write_symbols(makers)
-    metadata.add_named(has_debug_info=debug_info is not None)
+    retired = Retired(draft)
+    if release < NEWEST_RELEASE and choices.feature(RETIRED, 0.4):
+        retired.add_one()
+    metadata.add_named(retired.module_flags + ['i32 2, !"Debug Info Version", i32 3'] * bool(debug_info))
     # LLVM prints no definition for a struct that only the attachments of globals mention.
     if structs := ", ".join(str(struct) for struct in types.identified if not struct.opaque):
         draft.add(f"@structs = external global {{ {structs} }}")

@@ -188,14 +188,15 @@ class DebugInfo:
         has_keys = any(
             line.startswith(f"{subprogram} =") and "ions: true" in line for line in self._draft.lines
         )
-        shape = "DILocation line=u32" + " atomGroup!=1|9|4294967296 atomRank=1|7" * has_keys
+        group = 1 << 32 if has_keys and self._draft.wants_trouble("wide atom groups") else "1|9|4294967295"
+        shape = "DILocation line=u32" + f" atomGroup!={group} atomRank=1|7" * has_keys
         return self.node(shape, f"scope: {subprogram}")
 
     def variable(self, scope: str, argument: int) -> str:
         return self.node(f"DILocalVariable {_VARIABLE} flags=flags arg={argument}", f"scope: {scope}")
 
     def label(self, scope: str) -> str:
-        shape = "DILabel name!=string file!=file line!=u32 column@21=u16 isArtificial@21=bool coroSuspendIdx@21=u8"
+        shape = "DILabel name!=string file!=file line!=line column@21=u16 isArtificial@21=bool coroSuspendIdx@21=u8"
         return self.node(shape, f"scope: {scope}")
 
     def node(self, shape: str, *given: str, distinct: bool = False, number: str = "") -> str:

@@ -18,11 +18,10 @@ class Metadata:
         self._is_on = self._choices.feature("metadata", 0.7)
         self._tuples: list[str] = []
 
-    def add_named(self, has_debug_info: bool) -> None:
+    def add_named(self, flags: list[str]) -> None:
         draft = self._draft
-        flags = ['i32 2, !"Debug Info Version", i32 3'] * has_debug_info
         if self._is_on:
-            flags += [flag for flag in draft.known(_MODULE_FLAGS) if self._choices.chance(0.3)]
+            flags = flags + [flag for flag in draft.known(_MODULE_FLAGS) if self._choices.chance(0.3)]
             for name in draft.known(_KINDS)[: self._choices.below(4)]:
                 draft.add(f"{name} = !{{{', '.join(self.tuple() for _ in range(self._choices.below(4)))}}}")
         if flags:

@@ -91,9 +91,7 @@ def _function(makers: Makers, symbol: Symbol) -> None:
     draft, choices, type = makers.draft, makers.draft.choices, symbol.value_type
     assert isinstance(type, FunctionType)
     is_defined = symbol.is_defined
-    signature = makers.attributes.signature(
-        type, "speculatable; strictfp; jumptable" + "; naked" * (not is_defined)
-    )
+    signature = makers.attributes.signature(type, "speculatable; jumptable" + "; naked" * (not is_defined))
     convention = "" if type.vararg else draft.maybe(CONVENTIONS)
     parameters = [f"{type} {signature.parameters[n]}%a{n}" for n, type in enumerate(type.parameters)]
     unnamed = "unnamed_addr " if "jumptable" in signature.function else draft.maybe(_UNNAMED_ADDRESS)
@@ -150,4 +148,6 @@ def _special_globals(draft: Draft) -> None:
     entry = f"{{ i32, ptr {space}, ptr }}"
     constructor = f"{{ i32 65535, ptr {space}@start, ptr null }}"
     draft.add(f"@llvm.global_ctors = appending global [1 x {entry}] [{entry} {constructor}]")
+    # Never called: a reader marks calls of it `nobuiltin` unless the caller is strict too.
+    draft.add(f"declare void @strict() {space}strictfp")
     draft.add("declare x86_amx @llvm.x86.tilezero.internal(i16, i16) " + space)

@@ -106,7 +106,7 @@ class Types:
         choices = self._choices
         if self._draft.release >= 16 and choices.chance(0.04):
             integers = [choices.pick((0, 7, (1 << 32) - 1)) for _ in range(choices.below(3))]
-            types = [choices.pick((VOID, I1, self.sized())) for _ in range(choices.below(3))]
+            types = [choices.pick((VOID, I1, self.vector())) for _ in range(choices.below(3))]
             return TargetType(choices.pick(("spirv.Event", "spirv.Queue")), types, integers)
         return self.vector() if choices.chance(0.1) else self.sized()
 

@@ -36,7 +36,7 @@ def serialise_module(stream: Stream) -> bytes:
 
 def module_version(module: Block) -> int:
     """0: operands are absolute ids. 1: they are relative. 2: names of globals are in the string table too."""
-    versions = (record.operands for record in module.records() if record.code == ModuleCode.VERSION)
+    versions = (_operands(record) for record in module.records() if record.code == ModuleCode.VERSION)
     return next((operands[0] for operands in versions if operands), 0)
 
 
@@ -48,10 +48,14 @@ def definitions(module: Block) -> list[tuple[int, Record, Block]]:
         (id, record)
         for id, record in enumerate(values)
         if record.code == ModuleCode.FUNCTION
-        and [*record.operands, *(record.blob or b"")][is_declaration : is_declaration + 1] == [0]
+        and _operands(record)[is_declaration : is_declaration + 1] == [0]
     ]
     bodies = [block for block in module.blocks() if block.id == BlockId.FUNCTION]
     return [(id, record, body) for (id, record), body in zip(defined, bodies, strict=False)]
+
+
+def _operands(record: Record) -> list[int]:
+    return [*record.operands, *(record.blob or b"")]
 
 
 def _offsets(module: Block) -> list[tuple[Record, int, Block]]:
