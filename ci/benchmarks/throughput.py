@@ -37,7 +37,9 @@ T = TypeVar("T")
 
 SEED = 1
 PEER_CASES = 150
-PEER_LOOP = 'for i in $(seq "$2"); do "$1/llvm-stress" --size=100 --seed=$i | "$1/opt" -passes=sroa -disable-output; done'
+PEER_LOOP = """for i in $(seq "$2"); do
+  "$1/llvm-stress" --size=100 --seed=$i | "$1/opt" -passes=sroa -disable-output
+done"""
 
 
 def seconds(command: list[str]) -> float:
@@ -108,9 +110,7 @@ def main() -> None:
     ]
     peer, one, two = map(max, zip(*rounds, strict=True))
     print(f"llvm-stress | opt  {peer:6.1f} cases/s")
-    print(
-        f"difftest, 1 job    {one:6.1f} cases/s  {one / peer:.2f} times the peer; median {size:.0f} instructions"
-    )
+    print(f"difftest, 1 job    {one:6.1f} cases/s  {one / peer:.2f} times the peer; median size {size:.0f}")
     print(f"difftest, 2 jobs   {two:6.1f} cases/s  {two / one:.2f} times one job")
 
 

@@ -8,12 +8,13 @@ model copies LLVM's faults. When they differ, it also says which of them is wron
 from __future__ import annotations
 
 from dataclasses import replace
-from functools import cache
+from functools import cache, partial
 
 from difftest.checks.judge import attempt
 from difftest.checks.result import Blame, Result, Verdict, gravest
 from difftest.checks.sroa_mismatch import is_renaming, mismatch
 from difftest.checks.sroa_referee import Referee
+from difftest.checks.sroa_triggers import trigger
 from difftest.checks.target import Target
 from difftest.ir import InputError, Module, parse_module, print_module
 from difftest.ir.case import Case
@@ -22,6 +23,7 @@ from difftest.models import sroa as model
 from difftest.oracle import Llvm, LlvmFault, LlvmRefusal
 from difftest.oracle.signatures import verifier_signature
 from difftest.oracle.sroa import Transformation, pass_name, transform
+from difftest.semantics.causes import is_only_a_symptom
 from difftest.semantics.refinement import CAREFUL, QUICK, Effort
 
 MODES = ("modify-cfg", "preserve-cfg")
@@ -43,12 +45,28 @@ def check(case: Case, llvm: Llvm) -> Result:
 
 
 def _check_mode(case: Case, llvm: Llvm, preserve_cfg: bool, effort: Effort) -> Result:
-    texts = attempt(lambda: transform(llvm, case.data, preserve_cfg=preserve_cfg, options=case.llvm_options))
-    if not isinstance(texts, Result):
-        return attempt(lambda: _compare(texts, llvm, preserve_cfg, effort))
-    if texts.verdict.is_finding and llvm.is_modelled:
-        return gravest([texts, *_model_faults(case, llvm, preserve_cfg)])
-    return texts
+    run_llvm = partial(transform, llvm, preserve_cfg=preserve_cfg, options=case.llvm_options)
+
+    def symptoms_of(text: str) -> list[str] | None:
+        texts = attempt(lambda: run_llvm(text))
+        if isinstance(texts, Result):
+            return None
+        referee = Referee(parse_module(texts.before), effort._replace(least=effort.tries), llvm.major)
+        ruling = referee.judge(parse_module(texts.after), Blame.LLVM)
+        return [str(each.signature) for each in ruling.also] if ruling.stats["referee judged"] else None
+
+    def renamed(result: Result, text: str) -> Result:
+        symptom = result.signature or ""
+        if result.fault[:2] != (Verdict.MISCOMPILE, Blame.LLVM) or not is_only_a_symptom(symptom):
+            return result
+        return replace(result, signature=trigger(text, symptom, symptoms_of) or symptom)
+
+    texts = attempt(lambda: run_llvm(case.data))
+    if isinstance(texts, Result):
+        is_fault = texts.verdict.is_finding and llvm.is_modelled
+        return gravest([texts, *_model_faults(case, llvm, preserve_cfg)]) if is_fault else texts
+    result = attempt(lambda: _compare(texts, llvm, preserve_cfg, effort))
+    return gravest(renamed(replace(each, also=()), texts.before) for each in (result, *result.also))
 
 
 def _run_model(module: Module, preserve_cfg: bool) -> Module | Result:

@@ -75,7 +75,8 @@ def load(machine: Machine, instruction: Load) -> Datum:
     pointer = machine.values[instruction.operands[0]]
     if not shape.size and not machine.is_source:
         return shape.zero()
-    block, offset = locate(machine, pointer, shape.size, instruction.align, "load")
+    access = "atomic access" if instruction.ordering else "load"
+    block, offset = locate(machine, pointer, shape.size, instruction.align, access)
     if instruction.volatile or instruction.ordering:
         _report(machine, instruction, block, offset, shape.size, None)
     data = _read(machine, block, offset, shape.size)
@@ -94,10 +95,16 @@ def store(machine: Machine, instruction: Store) -> None:
     shape = machine.shapes[value.type]
     if not shape.size and not machine.is_source:
         return
+    access = "atomic access" if instruction.ordering else "store"
     block, offset = locate_for_writing(
-        machine, machine.values[pointer], shape.size, instruction.align, "store"
+        machine, machine.values[pointer], shape.size, instruction.align, access
     )
     data = machine.memory.encode(shape, machine.values[value])
+    if shape.is_aggregate and machine.is_source and machine.memory.has_held_poison:
+        # LLVM stores an aggregate field by field, so whatever was in the padding may stay.
+        padding = machine.memory.encode(shape, shape.zero())[1]
+        kept = machine.memory.read(block, offset, shape.size)[2] & padding
+        data = data[0], data[1] & ~kept, data[2] | kept, data[3]
     if instruction.volatile or instruction.ordering:
         _report(machine, instruction, block, offset, shape.size, data)
     machine.memory.write(block, offset, shape.size, data)

@@ -28,7 +28,9 @@ from difftest.semantics.values import Datum, Pointer, Undecided, has_poison, sca
 WIDENED_POISON: Final = "poison survives integer widening"
 COPIED_POISON: Final = "poison spreads when a copy becomes a load and a store"
 CAST_POISON: Final = "poison spreads between lanes in a bitcast"
+LOST_BITS: Final = "bits are lost in a type that does not fill its bytes"
 
+_SPREADING_POISON: Final = (WIDENED_POISON, COPIED_POISON, CAST_POISON)
 _COPYING: Final = ("load",)
 _CASTING: Final = (*_COPYING, "bitcast", "ptrtoint", "inttoptr")
 _WIDENING: Final = (*_CASTING, "zext", "trunc", "shl", "lshr", "and", "or")
@@ -65,7 +67,7 @@ def diagnose(comparison: Comparison, reference: Reference = lambda: None) -> lis
             if unexplained <= _MAX_DIAGNOSED:
                 cause = _name(experiment, rest, reference)
                 found.setdefault(cause, Miscompile(cause, trial, rest))
-    return sorted(found.values(), key=lambda each: each.cause in (WIDENED_POISON, COPIED_POISON, CAST_POISON))
+    return sorted(found.values(), key=lambda each: each.cause in _SPREADING_POISON)
 
 
 @dataclass(frozen=True)
@@ -123,6 +125,12 @@ class Experiment:
         return log
 
 
+def is_only_a_symptom(cause: str) -> bool:
+    """Whether the name says what went wrong, but points at nothing that made it so."""
+    is_specific = cause in (*_SPREADING_POISON, LOST_BITS) or " from " in cause
+    return not is_specific and not cause.endswith("atomic access")
+
+
 def _is_same(first: Difference | None, second: Difference) -> bool:
     return first is not None and all(
         getattr(first, part) == getattr(second, part) for part in ("symptom", "place", "instruction")
@@ -143,7 +151,7 @@ def _name(experiment: Experiment, difference: Difference, reference: Reference) 
             return f"new poison from {maker}" if maker else "poison reaches a value that was not poison"
         case Symptom.UNDEF:
             if not _is_same(experiment.run(keep_high_bits=True), difference):
-                return "bits are lost in a type that does not fill its bytes"
+                return LOST_BITS
             return "undef reaches a value that was defined"
         case Symptom.VALUE:
             culprit = _first_novelty(experiment, difference, reference)

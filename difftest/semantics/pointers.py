@@ -26,7 +26,7 @@ from difftest.semantics.values import (
 def locate(machine: Machine, pointer: Datum, size: int, align: int, access: str) -> tuple[Block, int]:
     """The object and offset of an access, which must be within bounds and aligned."""
     if pointer.__class__ is not Pointer:
-        machine.require_defined(pointer, f"the address of a {access}")
+        machine.require_defined(pointer, "an address")
     block, offset = pointer
     if block is None:
         if pointer.offset % align:

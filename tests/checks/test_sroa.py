@@ -123,6 +123,32 @@ def test_llvm_is_judged_even_when_the_model_agrees(llvm, text, cause):
     assert faults(text, llvm) == [miscompile(cause)]
 
 
+@pytest.mark.parametrize(
+    ("body", "signature"),
+    [
+        (
+            "%s = alloca i16  store volatile i8 0, ptr %s  %v = load atomic i16, ptr %s monotonic, align 1"
+            "  store i16 %v, ptr %s  %r = load i8, ptr %s  ret i8 %r",
+            "data is lost at an atomic access",
+        ),
+        (
+            "%s = alloca <2 x i33>  store <2 x i33> zeroinitializer, ptr %s"
+            "  call void @llvm.memcpy.p0.p0.i64(ptr %p, ptr %s, i64 10, i1 false)  ret i8 0",
+            "data is lost from a slot whose type has tail padding",
+        ),
+        (
+            "%s = alloca i8  call void @llvm.lifetime.start.p0(ptr %s)  store i8 poison, ptr %s"
+            "  call void @llvm.lifetime.end.p0(ptr %s)  call void @llvm.lifetime.start.p0(ptr %s)"
+            "  %r = load i8, ptr %s  ret i8 %r",
+            "old contents survive the start of a new lifetime",
+        ),
+    ],
+    ids=["atomic", "tail padding", "lifetime"],
+)
+def test_a_fault_is_named_by_what_sets_it_off(llvm, body, signature):
+    assert faults(f"define i8 @f(ptr %p) {{ {body} }}", llvm) == [miscompile(signature)]
+
+
 def test_agreement_counts_as_judged(llvm):
     result = judge(Case("sroa", EVERYTHING), llvm)
     assert (result.verdict, result.stats["referee judged"]) == (Verdict.AGREE, 1)
