@@ -191,7 +191,8 @@ class _Promotion:
         while edges:
             source, block, edge_count, undo_depth = edges.pop()
             while len(self.undo) > undo_depth:
-                variable, variable.value, variable.location = self.undo.pop()
+                changed, value, location = self.undo.pop()
+                changed.value, changed.location = value, location
             for phi, variable in reversed(self.phis.get(block, ())):
                 self._enter_phi(phi, variable, source, edge_count)
             if block not in visited:

@@ -16,7 +16,7 @@ from difftest.ir.module import Argument, GlobalVariable
 from difftest.ir.types import I8, ArrayType, IntType, PointerType, StructType, Type, VectorType, member_type
 from difftest.ir.values import Value
 from difftest.models.sroa.analysis.loads import accessed_type
-from difftest.models.sroa.analysis.pointers import constant_offset
+from difftest.models.sroa.analysis.pointers import Operation, constant_offset
 from difftest.models.sroa.emit import INBOUNDS, Emitter
 from difftest.models.sroa.slices import users_through
 from difftest.models.sroa.state import State
@@ -96,13 +96,18 @@ def _readdress(state: State, user: Instruction, index: int, wanted: Type, positi
 def _typed_base(layout: DataLayout, pointer: Value) -> tuple[Value, int, Type | None]:
     """What a pointer is a constant offset from, that offset, and the type there if anything tells it."""
     offset, hint, seen = 0, None, set()
-    while isinstance(pointer, GetElementPtr | ConstantExpr) and pointer.source_type and pointer not in seen:
+    while isinstance(pointer, Operation) and pointer not in seen:
         seen.add(pointer)
-        step = constant_offset(layout, pointer) if "inbounds" in pointer.flags else None
-        if step is None:
-            return pointer, offset, indexed_type(pointer.source_type, pointer.operands[1:])
-        hint = hint if pointer.source_type is I8 and not step else pointer.source_type
-        offset, pointer = offset + step, pointer.operands[0]
+        if isinstance(pointer, GetElementPtr | ConstantExpr) and pointer.source_type:
+            step = constant_offset(layout, pointer) if "inbounds" in pointer.flags else None
+            if step is None:
+                hint = indexed_type(pointer.source_type, pointer.operands[1:])
+                break
+            hint = hint if pointer.source_type is I8 and not step else pointer.source_type
+            offset += step
+        elif pointer.opcode != "bitcast":
+            break
+        pointer = pointer.operands[0]
     match pointer:
         case Alloca():
             hint = pointer.allocated_type

@@ -5,6 +5,7 @@ accessed it anyway.
 """
 
 from difftest.ir.calls import Call, CallBase
+from difftest.ir.constants import ConstantExpr
 from difftest.ir.datalayout import DataLayout
 from difftest.ir.instructions import Alloca, BinaryOp, Cast, GetElementPtr, Instruction, Load, Phi, Store
 from difftest.ir.module import Argument, GlobalVariable
@@ -76,7 +77,8 @@ def _known_extent(layout: DataLayout, pointer: Value) -> tuple[int, int]:
     """How many bytes an object is known to have, and how they are aligned."""
     match pointer:
         case Alloca() if not pointer.is_array:
-            return layout.store_size(pointer.allocated_type), pointer.align
+            # LLVM counts this size in bits, in 64 of them.
+            return layout.store_size(pointer.allocated_type) % 2**61, pointer.align
         case GlobalVariable() if pointer.value_type.is_sized and pointer.linkage != "extern_weak":
             return layout.store_size(pointer.value_type), global_alignment(layout, pointer)
         case Argument():
@@ -112,12 +114,10 @@ def _was_just_accessed(layout: DataLayout, pointer: Value, size: int, align: int
     earlier = at.previous
     while earlier is not None:
         if isinstance(earlier, Load | Store):
-            if (
-                not earlier.volatile
-                and earlier.align >= align
-                and layout.store_size(accessed_type(earlier)) >= size
-                and _is_same_address(strip_casts(earlier.pointer), pointer)
-            ):
+            accessed = earlier.pointer
+            if isinstance(accessed, Cast | GetElementPtr | CallBase | ConstantExpr):
+                accessed = strip_casts(accessed)
+            if _is_same_address(accessed, pointer) and _proves_safe(layout, earlier, size, align):
                 return True
         elif (
             isinstance(earlier, Call) and intrinsic_of(earlier) not in LIFETIME_MARKERS and may_write(earlier)
@@ -125,6 +125,10 @@ def _was_just_accessed(layout: DataLayout, pointer: Value, size: int, align: int
             return False  # It might have freed the memory.
         earlier = earlier.previous
     return False
+
+
+def _proves_safe(layout: DataLayout, access: Load | Store, size: int, align: int) -> bool:
+    return not access.volatile and access.align >= align and layout.store_size(accessed_type(access)) >= size
 
 
 def _is_same_address(first: Value, second: Value) -> bool:
