@@ -48,7 +48,7 @@ class Program:
         self.never_runs = False
         """Inside code that cannot execute, where undefined behaviour does no harm."""
         self.depth = 0
-        self.budget = 300 if choices.feature("large function", 0.01) else choices.between(20, 78)
+        self.budget = 300 if choices.feature("large function", 0.01) else choices.between(14, 63)
         self.vscale = self._choose_vscale()
         self.debug = DebugInfo(choices, self.out) if choices.feature("debug info", 0.08) else None
         self.personality = ""
@@ -65,6 +65,8 @@ class Program:
 
     def sometimes(self, feature: str, probability: float, rate: float) -> bool:
         """True at `rate` in the cases that have the feature, and never in the others."""
+        if self.choices.features.get(feature) is False:  # The usual answer, asked for hundreds of times.
+            return False
         return self.choices.feature(feature, probability) and self.choices.chance(rate)
 
     def extent(self, type: Type) -> int:

@@ -15,6 +15,8 @@ from generators.sroa.program import Program
 
 _MOST_CONDITIONS = 3
 _UNDEFINED = 0.2
+_FOLDING = "mostly constants"
+"""With these, what SROA builds is folded as it is built."""
 
 
 def operand(program: Program, type: Type) -> Value:
@@ -23,7 +25,7 @@ def operand(program: Program, type: Type) -> Value:
     earlier = [value for value in program.known.values if value.type is type]
     if earlier and choices.chance(0.4):
         return choices.pick(earlier)
-    if not choices.chance(0.62):
+    if program.sometimes(_FOLDING, 0.12, 0.8) or not choices.chance(0.65):
         return constant(program, type)
     if choices.chance(0.12):
         callee = program.out.declare("source", [type], "", type)
@@ -36,7 +38,7 @@ def operand(program: Program, type: Type) -> Value:
 
 
 def constant(program: Program, type: Type, *, plain: bool = False) -> Value:
-    if not plain and program.sometimes("constant expressions", 0.07, 0.4):
+    if not plain and program.feature(_FOLDING, 0.12) and program.sometimes("constant expressions", 0.5, 0.4):
         expression = constant_expression(program, type)
         if expression:
             return Value(type, expression)

@@ -72,7 +72,8 @@ def work_on(program: Program, view: Region) -> None:
         return
     if not choices.chance(0.45):
         pieces = [Access(0, view.type) if view.size <= 64 else choose_access(program, view)]
-        pieces *= choices.pick((1, 1, 1, 2))
+        if choices.chance(0.25):
+            pieces.append(choices.pick((pieces[0], choose_access(program, view))))
         for value in [load(program, view, piece) for piece in pieces]:
             use(program, value)
     elif view.is_writable and choices.chance(0.4):
