@@ -39,7 +39,7 @@ def rust_bitcode(llvm: Path, folder: Path) -> list[Path]:
         members = subprocess.check_output([llvm / "llvm-ar", "t", archive], text=True).split()
         member = next(name for name in members if name.endswith(".o"))
         code = subprocess.check_output([llvm / "llvm-ar", "p", archive, member])
-        extract = [llvm / "llvm-objcopy", f"--dump-section=.llvmbc={file}", "-", os.devnull]
+        extract = [str(llvm / "llvm-objcopy"), f"--dump-section=.llvmbc={file}", "-", os.devnull]
         subprocess.run(extract, input=code, check=True)
     linked, stripped = folder / "linked.bc", folder / "linked-stripped.bc"
     subprocess.run([llvm / "llvm-link", *files, "-o", linked], check=True)

@@ -12,7 +12,7 @@ from difftest.ir.values import Value
 from difftest.models.bitcode import operators
 from difftest.models.bitcode.attributes import is_floating
 from difftest.models.bitcode.bitstream import MASK32, signed
-from difftest.models.bitcode.body import Body, Operands, exactly
+from difftest.models.bitcode.body import Body, Operands, Readers, exactly
 from difftest.models.bitcode.errors import Malformed, require
 from difftest.models.bitcode.types import UNKNOWN, Shape
 
@@ -158,8 +158,8 @@ def _incoming(body: Body, id: int, shape: Shape, source: BasicBlock) -> Value:
     return value
 
 
-READERS = {
-    int(FunctionCode.UNOP): _unary,
+READERS: Readers = {
+    FunctionCode.UNOP: _unary,
     FunctionCode.FREEZE: _freeze,
     FunctionCode.BINOP: _binary,
     FunctionCode.CAST: _cast,

@@ -8,6 +8,8 @@ from difftest.ir.limits import MAX_ALIGNMENT, MAX_INTEGER_BITS
 from difftest.models.bitcode.bitstream import MASK32, signed, wide
 from difftest.models.bitcode.errors import require
 
+MAX_DECIMAL_BITS = 8192
+
 _ACCESSES = ("none", "read", "write", "readwrite")
 _LOCATIONS = {"argmem": 0, "inaccessiblemem": 2, "errnomem": 4, "target_mem0": 8, "target_mem1": 10}
 _OTHER_MEMORY = 6
@@ -52,8 +54,9 @@ def _captures(packed: int) -> str:
 
 
 def _alignment(number: int) -> int:
-    number &= MASK32  # as in LLVM, which so loses the largest alignment
-    require(number & number - 1 == 0 and number <= MAX_ALIGNMENT, "bad alignment")
+    if number != MAX_ALIGNMENT:  # which LLVM 22 writes, but loses by reading only 32 bits
+        number &= MASK32
+    require(number & number - 1 == 0, "bad alignment")
     return number
 
 
@@ -85,7 +88,13 @@ def read_range(operands: deque[int], bits: int) -> tuple[int, int]:
     else:
         sizes = operands.popleft()
         ends = [wide([operands.popleft() for _ in range(size)]) for size in (sizes & MASK32, sizes >> 32)]
-    return as_signed(ends[0], bits), as_signed(ends[1], bits)
+    return printable(as_signed(ends[0], bits)), printable(as_signed(ends[1], bits))
+
+
+def printable(number: int) -> int:
+    """Python will not spell much longer numbers in decimal."""
+    require(number.bit_length() <= MAX_DECIMAL_BITS, f"a number has over {MAX_DECIMAL_BITS} significant bits")
+    return number
 
 
 def as_signed(number: int, bits: int) -> int:

@@ -5,6 +5,7 @@ that comes later has no known type yet, so where nothing else implies the type, 
 """
 
 from collections import deque
+from collections.abc import Callable
 
 from difftest.ir.attributes import AttributeList
 from difftest.ir.bitcode.numbering import FIXED_SYNC_SCOPES
@@ -24,6 +25,7 @@ from difftest.models.bitcode.types import UNKNOWN, Shape
 from difftest.models.bitcode.values import Pending
 
 Operands = deque[int]
+Readers = dict[int, Callable[["Body", Operands], Instruction]]  # by record code
 CallAttributes = dict[tuple[int, Shape], AttributeList]
 
 
@@ -108,7 +110,7 @@ class Body:
 
 
 def _as_argument(metadata: Metadata) -> Metadata:
-    """As an argument, a node that holds just a constant is that constant, and one that holds null is empty."""
+    """As an argument, a node of one constant is that constant, and a node of one null is empty."""
     if isinstance(metadata, MDNode) and len(metadata.operands) == 1:
         only = metadata.operands[0]
         if only is None:

@@ -15,7 +15,7 @@ from difftest.ir.types import METADATA, FunctionType, PointerType
 from difftest.ir.values import Value
 from difftest.models.bitcode.attributes import drop_unsuitable, infer_pointees, is_floating
 from difftest.models.bitcode.bitstream import MASK32
-from difftest.models.bitcode.body import Body, Operands, exactly
+from difftest.models.bitcode.body import Body, Operands, Readers, exactly
 from difftest.models.bitcode.errors import Malformed, require
 from difftest.models.bitcode.globals import convention
 from difftest.models.bitcode.inline_asm import indirect_arguments, takes_argument
@@ -155,4 +155,4 @@ def _with_label_constraints(target: _Target, old: InlineAsm, indirect: list[Basi
     return _Target(signature, type, callee, arguments, shapes, target.bundles)
 
 
-READERS = {int(FunctionCode.CALL): _call, FunctionCode.INVOKE: _invoke, FunctionCode.CALLBR: _call_branch}
+READERS: Readers = {FunctionCode.CALL: _call, FunctionCode.INVOKE: _invoke, FunctionCode.CALLBR: _call_branch}

@@ -14,7 +14,7 @@ from difftest.ir.constants import (
 )
 from difftest.ir.types import ArrayType, FloatType, FunctionType, IntType, TargetType, Type, VectorType
 from difftest.ir.values import Value
-from difftest.models.bitcode.bitstream import MASK64, octets, signed, wide
+from difftest.models.bitcode.bitstream import octets, signed, wide
 from difftest.models.bitcode.errors import Malformed, require
 from difftest.models.bitcode.expressions import EXPRESSIONS
 from difftest.models.bitcode.inline_asm import INLINE_ASM_CODES, read_inline_asm
@@ -108,7 +108,7 @@ def _data(_state: State, type: Type, operands: list[int]) -> Value:
 _LITERALS = {
     int(ConstantCode.NULL): _null,
     ConstantCode.POISON: lambda _state, type, _operands: Poison(type),
-    ConstantCode.INTEGER: lambda state, type, operands: _integer(state, type, signed(operands[0]) & MASK64),
+    ConstantCode.INTEGER: lambda state, type, operands: _integer(state, type, signed(operands[0])),
     ConstantCode.WIDE_INTEGER: _wide_integer,
     ConstantCode.FLOAT: _float,
     ConstantCode.STRING: lambda _state, _type, operands: _string(operands, b""),

@@ -12,7 +12,7 @@ from difftest.ir.instructions import Instruction
 from difftest.ir.types import I1, TOKEN, IntType
 from difftest.ir.values import Value
 from difftest.models.bitcode.bitstream import MASK32, wide
-from difftest.models.bitcode.body import Body, Operands, exactly
+from difftest.models.bitcode.body import Body, Operands, Readers, exactly
 from difftest.models.bitcode.errors import Malformed, require
 
 
@@ -109,8 +109,8 @@ def _cleanup_return(body: Body, operands: Operands) -> Instruction:
     return calls.CleanupReturn(body.value(pad, TOKEN), *map(body.block, unwind))
 
 
-READERS = {
-    int(FunctionCode.RET): _return,
+READERS: Readers = {
+    FunctionCode.RET: _return,
     FunctionCode.BR: _branch,
     FunctionCode.SWITCH: _switch,
     FunctionCode.INDIRECTBR: _indirect_branch,

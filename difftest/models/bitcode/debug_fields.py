@@ -13,12 +13,12 @@ from difftest.ir.bitcode.metadata_layouts import LAYOUTS, Stored
 from difftest.ir.constants import ConstantInt
 from difftest.ir.limits import MAX_INTEGER_BITS
 from difftest.ir.metadata import DIExpression, Field, MDNode, MDString, Metadata, ValueAsMetadata
-from difftest.models.bitcode.attribute_arguments import as_signed
+from difftest.models.bitcode.attribute_arguments import as_signed, printable
 from difftest.models.bitcode.bitstream import MASK32, wide
 from difftest.models.bitcode.errors import Malformed, require
+from difftest.models.bitcode.metadata_table import MetadataTable
 
 Fields = dict[str, Field]
-Table = Sequence[Metadata | None]  # by id + 1
 
 EMPTY = MDString("")
 MAX_COLUMN = 0xFFFF
@@ -49,6 +49,15 @@ _ALWAYS: dict[str, Fields] = {
     "DILabel": {"scope": None, "name": EMPTY, "file": None, "line": 0},
     "DIGlobalVariableExpression": {"var": None, "expr": DIExpression()},
     "DIImportedEntity": {"tag": 0, "scope": None},
+}
+# Fields that cannot be null, or a number without a name.
+_RESTRICTED = {
+    **dict.fromkeys(
+        ("DILocation", "DILexicalBlock", "DILexicalBlockFile", "DILocalVariable", "DILabel"), ("scope",)
+    ),
+    "DICompileUnit": ("file", "emissionKind"),
+    "DIFile": ("checksumkind",),
+    "DIFixedPointType": ("kind",),
 }
 _BOUNDS = ("count", "lowerBound", "upperBound", "stride", "bias")
 _POINTER_AUTHENTICATION = (
@@ -107,25 +116,26 @@ def _number_if_constant(field: Field, signed: bool) -> Field:
 
 
 def read_fields(
-    node: MDNode, code: int, operands: list[int], table: Table, typed: Callable[[Field], Field]
+    node: MDNode, code: int, operands: list[int], table: MetadataTable, typed: Callable[[Field], Field]
 ) -> None:
     """`operands` are in today's layout. `typed` looks up a type that is given by its identifier."""
-    fields = node.fields
+    fields, known = node.fields, len(table)
     numbers = iter(operands)
     sizes_are_nodes = next(numbers) & LAYOUTS[code].size_bit
     for (name, stored, convert), number in zip(_PLANS[code], numbers, strict=False):
         if not number:
             continue
         if convert is None:
-            field: Field = table[number & MASK32]
+            field: Field = table[number] if number < known else table.find(number)
             if field.__class__ is not MDString:
-                if stored is _STRING:
+                if stored is _STRING and field is not None:
                     raise Malformed(f"the {name} of a {node.kind} is not a string")
             elif stored is _TYPE:
                 field = typed(field)
-            fields[name] = field
+            if field is not None:
+                fields[name] = field
         elif stored is _SIZE and sizes_are_nodes:
-            if field := _number_if_constant(table[number & MASK32], signed=False):
+            if field := _number_if_constant(table.find(number), signed=False):
                 fields[name] = field
         else:
             fields[name] = convert(number)
@@ -135,24 +145,31 @@ def read_fields(
         _FINISHERS[code](fields, operands, table)
 
 
-def _location(fields: Fields, operands: list[int], table: Table) -> None:
-    fields["scope"] = table[(operands[3] & MASK32) + 1]
+def can_be_printed(node: MDNode) -> bool:
+    """Text has no way to say some of what the verifier takes for broken debug info."""
+    if node.kind not in _RESTRICTED:
+        return True
+    return all(isinstance(node.fields.get(name, ""), (str, Metadata)) for name in _RESTRICTED[node.kind])
+
+
+def _location(fields: Fields, operands: list[int], table: MetadataTable) -> None:
+    fields["scope"] = table.find((operands[3] & MASK32) + 1)
     _limit_column(fields, operands, table)
 
 
-def _limit_column(fields: Fields, _operands: list[int], _table: Table) -> None:
+def _limit_column(fields: Fields, _operands: list[int], _table: MetadataTable) -> None:
     column = fields.get("column", 0)
     if isinstance(column, int) and column > MAX_COLUMN:
         del fields["column"]
 
 
-def _generic(fields: Fields, operands: list[int], table: Table) -> None:
+def _generic(fields: Fields, operands: list[int], table: MetadataTable) -> None:
     require(operands[1] & MASK32 <= 0xFFFF and not fields.pop("version", 0), "bad GenericDINode")
     if operands[4:]:
-        fields["operands"] = [table[id & MASK32] for id in operands[4:]]
+        fields["operands"] = [table.find(id) for id in operands[4:]]
 
 
-def _bounds(fields: Fields, _operands: list[int], _table: Table) -> None:
+def _bounds(fields: Fields, _operands: list[int], _table: MetadataTable) -> None:
     for name in _BOUNDS:
         if name in fields:
             fields[name] = _number_if_constant(fields[name], signed=True)
@@ -162,21 +179,21 @@ def _integer(words: list[int], bits: int, signed: bool) -> int:
     require(bits <= MAX_INTEGER_BITS, "an integer is too wide")
     number = wide(words)
     if signed and bits:
-        return as_signed(number, bits)
-    return number & (1 << bits) - 1 if number.bit_length() > bits else number
+        return printable(as_signed(number, bits))
+    return printable(number & (1 << bits) - 1 if number.bit_length() > bits else number)
 
 
-def _enumerator(fields: Fields, operands: list[int], _table: Table) -> None:
+def _enumerator(fields: Fields, operands: list[int], _table: MetadataTable) -> None:
     fields["value"] = _integer(operands[3:], operands[1] & MASK32, signed=not operands[0] & 2)
     _header_flag("isUnsigned", fields, operands, _table)
 
 
-def _header_flag(name: str, fields: Fields, operands: list[int], _table: Table) -> None:
+def _header_flag(name: str, fields: Fields, operands: list[int], _table: MetadataTable) -> None:
     if operands[0] & 2:
         fields[name] = True
 
 
-def _fixed_point(fields: Fields, operands: list[int], _table: Table) -> None:
+def _fixed_point(fields: Fields, operands: list[int], _table: MetadataTable) -> None:
     rest = deque(operands[9:])
     for name in ("numerator", "denominator"):
         sizes = rest.popleft()
@@ -185,27 +202,27 @@ def _fixed_point(fields: Fields, operands: list[int], _table: Table) -> None:
     require(not rest, "a DIFixedPointType is too long")
 
 
-def _derived(fields: Fields, operands: list[int], _table: Table) -> None:
+def _derived(fields: Fields, operands: list[int], _table: MetadataTable) -> None:
     if fields.pop("ptrAuth", None):
         for name, shift, width in _POINTER_AUTHENTICATION:
             number = operands[14] >> shift & (1 << width) - 1
             fields[name] = bool(number) if width == 1 else number
 
 
-def _composite(fields: Fields, operands: list[int], _table: Table) -> None:
+def _composite(fields: Fields, operands: list[int], _table: MetadataTable) -> None:
     require(operands[8] <= MASK32, "the alignment is too large")
     fields.pop("enumKind", None)
     if len(operands) > 24 and operands[24] != metadata_layouts.NO_ENUM_KIND:
         fields["enumKind"] = _word("enumKind", operands[24])
 
 
-def _file(fields: Fields, _operands: list[int], _table: Table) -> None:
+def _file(fields: Fields, _operands: list[int], _table: MetadataTable) -> None:
     if "checksumkind" not in fields or "checksum" not in fields:
         fields.pop("checksumkind", None)
         fields.pop("checksum", None)
 
 
-def _compile_unit(fields: Fields, operands: list[int], _table: Table) -> None:
+def _compile_unit(fields: Fields, operands: list[int], _table: MetadataTable) -> None:
     fields.pop("subprograms", None)
     if len(operands) <= 16 or operands[16]:
         del fields["splitDebugInlining"]
@@ -217,7 +234,7 @@ def _compile_unit(fields: Fields, operands: list[int], _table: Table) -> None:
         fields.pop("sourceLanguageVersion", None)
 
 
-def _label(fields: Fields, operands: list[int], table: Table) -> None:
+def _label(fields: Fields, operands: list[int], table: MetadataTable) -> None:
     _header_flag("isArtificial", fields, operands, table)
     fields.pop("coroSuspendIdx", None)
     if len(operands) > 6 and operands[6] != metadata_layouts.NO_SUSPEND_INDEX:
@@ -225,7 +242,7 @@ def _label(fields: Fields, operands: list[int], table: Table) -> None:
         fields["coroSuspendIdx"] = operands[6]
 
 
-_FINISHERS: dict[int, Callable[[Fields, list[int], Table], None]] = {
+_FINISHERS: dict[int, Callable[[Fields, list[int], MetadataTable], None]] = {
     MetadataCode.LOCATION: _location,
     MetadataCode.LEXICAL_BLOCK: _limit_column,
     MetadataCode.GENERIC_DEBUG: _generic,

@@ -137,10 +137,10 @@ def _getelementptr(state: State, type: Type, code: int, operands: list[int]) -> 
 
     def constant(values: list[Value]) -> Value:
         pointer, *indices = values
-        require(ir.gep_type(pointer, indices) is type, "a constant expression has the wrong type")
-        if not in_range and pointer.type is type and all(map(_is_zero, indices)):
+        result = ir.gep_type(pointer, indices)
+        if not in_range and pointer.type is result and all(map(_is_zero, indices)):
             return pointer
-        return ConstantExpr("getelementptr", type, values, flags, source, in_range)
+        return ConstantExpr("getelementptr", result, values, flags, source, in_range)
 
     def instruction(pointer: Value, *indices: Value) -> ir.Instruction:
         return ir.GetElementPtr(source, pointer, indices, flags)

@@ -16,7 +16,7 @@ from difftest.ir.spelling import to_text
 from difftest.ir.types import VOID
 from difftest.models.bitcode import arithmetic, calls, control, memory
 from difftest.models.bitcode.bitstream import MASK32, NESTED, octets
-from difftest.models.bitcode.body import Body, Operands
+from difftest.models.bitcode.body import Body, Readers
 from difftest.models.bitcode.constants import read_constants
 from difftest.models.bitcode.debug_fields import MAX_COLUMN
 from difftest.models.bitcode.errors import Malformed, require
@@ -24,7 +24,7 @@ from difftest.models.bitcode.names import MAX_LOCAL_NAME
 from difftest.models.bitcode.types import Shape
 from difftest.models.bitcode.use_lists import read_use_lists
 
-_INSTRUCTIONS: dict[int, Callable[[Body, Operands], Instruction]] = {
+_INSTRUCTIONS: Readers = {
     **arithmetic.READERS,
     **memory.READERS,
     **control.READERS,

@@ -13,7 +13,7 @@ from difftest.ir.types import X86_AMX, IntType, PointerType, Type, VectorType
 from difftest.ir.values import Value
 from difftest.models.bitcode import operators
 from difftest.models.bitcode.bitstream import MASK32
-from difftest.models.bitcode.body import Body, Operands, exactly
+from difftest.models.bitcode.body import Body, Operands, Readers, exactly
 from difftest.models.bitcode.errors import Malformed, require
 from difftest.models.bitcode.operators import alignment
 from difftest.models.bitcode.types import Shape, is_data, pointer_type
@@ -168,8 +168,8 @@ def _va_arg(body: Body, operands: Operands) -> Instruction:
     return ir.VAArg(arguments, body.shape.type)
 
 
-READERS = {
-    int(FunctionCode.ALLOCA): _alloca,
+READERS: Readers = {
+    FunctionCode.ALLOCA: _alloca,
     FunctionCode.GEP: _getelementptr,
     FunctionCode.GEP_OLD: partial(_getelementptr, old_flags=0),
     FunctionCode.INBOUNDS_GEP_OLD: partial(_getelementptr, old_flags=1),

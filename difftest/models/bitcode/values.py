@@ -98,7 +98,6 @@ class ValueTable:
             value = emitted[id] = pending.as_instructions(operands, emit)
         else:
             raise Malformed("a constant expression that LLVM has dropped is used outside a function")
-        require(value.type is pending.type, "a constant expression has the wrong type")
         return value
 
     def _measure(self, constant: Value, operands: list[Value]) -> None:

@@ -7,7 +7,7 @@ whole module. They run in LLVM's order, which shows in the order of the declarat
 from difftest.ir.calls import Call, CallBase
 from difftest.ir.constants import ConstantZero, aggregate, member_of
 from difftest.ir.instructions import AtomicRMW
-from difftest.ir.metadata import MDNode
+from difftest.ir.metadata import DebugRecord, DIExpression, MDNode
 from difftest.ir.module import Function, GlobalVariable, Module
 from difftest.ir.types import PTR, ArrayType, StructType
 from difftest.ir.values import Value
@@ -18,7 +18,7 @@ from difftest.models.bitcode.state import State
 from difftest.models.bitcode.types import Shape
 from difftest.models.bitcode.upgrade import module_metadata
 from difftest.models.bitcode.upgrade.attachments import has_miscounted_weights
-from difftest.models.bitcode.upgrade.debug_info import OldDebugInfo, strip_debug_info
+from difftest.models.bitcode.upgrade.debug_info import OldDebugInfo, mentions_any, strip_debug_info
 from difftest.models.bitcode.upgrade.expansions import Expansion, find_expansion
 from difftest.models.bitcode.upgrade.intrinsics import Successor, find_successor
 from difftest.models.bitcode.upgrade.nodes import number_of
@@ -36,7 +36,7 @@ class Upgrader:
         self._old_debug_info = old_debug_info
         self._retired: dict[Value, Successor | Expansion] = {}
         self._tags = TagChecker()
-        self._has_invalid_tags = False
+        self._has_invalid_tags = self._has_broken_records = False
         self._debug_formats: set[str] = set()
 
     def start(self, signatures: dict[Function, Shape]) -> None:
@@ -63,6 +63,8 @@ class Upgrader:
                 self._has_invalid_tags = True
             if "prof" in attached and has_miscounted_weights(instruction):
                 del attached["prof"]
+            if instruction.debug_records and not all(map(_is_sound, instruction.debug_records)):
+                self._has_broken_records = True
             if isinstance(instruction, CallBase):
                 if not is_strict and _is_strict(instruction):
                     _relax_call(instruction)
@@ -95,11 +97,20 @@ class Upgrader:
         if self._has_invalid_tags:
             for instruction in module.instructions():
                 instruction.metadata.pop("tbaa", None)
-        if number_of(module_metadata.module_flags(module).get("Debug Info Version")) != DEBUG_INFO_VERSION:
+        version = number_of(module_metadata.module_flags(module).get("Debug Info Version"))
+        broken = self._old_debug_info.broken
+        is_broken = self._has_broken_records or (broken and mentions_any(module, broken))
+        if version != DEBUG_INFO_VERSION or is_broken:
             strip_debug_info(module)
         module_metadata.upgrade_flags(module)
         module_metadata.upgrade_nvvm_annotations(module)
         upgrade_objc_runtime(self._state)
+
+
+def _is_sound(record: DebugRecord) -> bool:
+    """Whether it has nodes where text allows nothing else: everywhere but in the places of values."""
+    nodes = record.operands if record.kind == "label" else record.operands[1:4] + record.operands[5:]
+    return all(isinstance(node, (MDNode, DIExpression)) for node in nodes)
 
 
 def _upgrade_attributes(function: Function) -> None:

@@ -22,6 +22,7 @@ class OldDebugInfo:
     def __init__(self, module: Module, table: list[Metadata | None]) -> None:
         self._subprograms: dict[Function, MDNode] = {}
         self.has_old_expressions = False
+        self.broken: set[Metadata] = set()
         self._module = module
         self._table = table
         self._identified: list[tuple[bool, int, MDNode]] = []
@@ -174,8 +175,23 @@ def _enclosing_subprogram(scope: Field) -> MDNode | None:
     return None
 
 
+def mentions_any(module: Module, wanted: set[Metadata]) -> bool:
+    pending: list[object] = [node for nodes in module.named_metadata.values() for node in nodes]
+    pending += [node for value in module.globals for _, node in value.metadata]
+    for instruction in module.instructions():
+        pending += instruction.metadata.values()
+        pending += [operand for record in instruction.debug_records for operand in record.operands]
+    seen: set[Metadata] = set()
+    while pending:
+        node = pending.pop()
+        if isinstance(node, MDNode) and node not in seen:
+            seen.add(node)
+            pending += [*node.operands, *node.fields.values()]
+    return not seen.isdisjoint(wanted)
+
+
 def strip_debug_info(module: Module) -> None:
-    """What LLVM does with debug info of another version."""
+    """What LLVM does with debug info that is broken, or of another version."""
     named = module.named_metadata
     for name in [name for name in named if name.startswith("llvm.dbg.") or name == "llvm.gcov"]:
         del named[name]

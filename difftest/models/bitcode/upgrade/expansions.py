@@ -9,6 +9,7 @@ from difftest.ir.constants import FALSE, Constant, ConstantInt, i32, zero
 from difftest.ir.metadata import DebugRecord, DIExpression, MDNode, Metadata, MetadataAsValue
 from difftest.ir.types import BFLOAT, FLOAT, I1, I16, I32, I64, VOID, PointerType, VectorType
 from difftest.ir.values import Value
+from difftest.models.bitcode.attribute_arguments import as_signed
 from difftest.models.bitcode.errors import require
 from difftest.models.bitcode.upgrade.nodes import number
 from difftest.models.bitcode.upgrade.site import Site
@@ -96,11 +97,11 @@ def _absolute(site: Site) -> Value:
     return site.add(ir.Select(condition, value, negated), "abs")
 
 
-def _extreme(which: str, unsigned: str, site: Site) -> Value:
-    left, right = site.arguments[0], site.arguments[1]
-    predicate = (unsigned or "s") + ("ge" if which == "max" else "le")
-    condition = site.add(ir.Compare("icmp", predicate, left, right), f"{which}.cond")
-    return site.add(ir.Select(condition, left, right), which)
+def _splice(site: Site) -> Value:
+    """The sign of the offset is now part of the name."""
+    offset = as_signed(site.number(2), 32)
+    name = "vector.splice.left" if offset >= 0 else "vector.splice.right"
+    return site.intrinsic(name, site.type, [*site.arguments[:2], i32(abs(offset))], site.type)
 
 
 def _count_bits(which: str, site: Site) -> Value:
@@ -148,15 +149,16 @@ def _cast(opcode: str, site: Site) -> Value:
 # A pattern matches the name between `llvm.` and its types. Its groups are the expansion's first arguments.
 _EXPANSIONS: dict[str, Callable[..., Value | None]] = {
     r"dbg\.(value|declare|assign|label|addr)$": _debug_record,
+    r"(?:experimental\.)?vector\.splice(?!\.left|\.right)": _splice,
     r"stackprotectorcheck": lambda _site: None,
-    r"amdgcn\.(?:atomic|ds|global\.atomic|flat\.atomic)\.(inc|dec|csub|cond\.sub|fadd|fmin|fmax)(?!\.num)": _amdgcn_atomic,
+    r"amdgcn\.atomic\.(inc|dec|csub|cond\.sub)": _amdgcn_atomic,
+    r"amdgcn\.(?:ds|global\.atomic|flat\.atomic)\.(fadd|fmin|fmax)(?!\.num)": _amdgcn_atomic,
     r"x86\.(?:sse2|avx2)\.p(add|sub)(u?)s\.[bw]$": _saturating,
     r"x86\.(?:sse2|sse41|avx2)\.p(max|min)([su])\.?[bwd]$": lambda which, sign, site: _overloaded(
         sign + which, site
     ),
     r"nvvm\.atomic\.load\.(add|inc|dec)": _nvvm_atomic,
     r"nvvm\.abs\.(?:i|ll)": _absolute,
-    r"nvvm\.(max|min)\.(u?)(?:s|i|ll)": _extreme,
     r"nvvm\.(clz|popc)\.ll": _count_bits,
     r"nvvm\.(?:rotate(\.right)?\.b(?:32|64)|swap\.lo\.hi\.b64)": _rotate,
     r"nvvm\.ldg\.global\.[ifp]": _invariant_load,

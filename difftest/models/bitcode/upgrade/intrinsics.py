@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from difftest.ir import types as ir
 from difftest.ir.calls import Call
-from difftest.ir.constants import FALSE, ConstantInt, ConstantZero, Poison
+from difftest.ir.constants import ConstantInt, Poison, zero
 from difftest.ir.instructions import Alloca, Cast, ExtractValue, GetElementPtr, InsertValue
 from difftest.ir.intrinsics import mangle
 from difftest.ir.module import Function
@@ -46,8 +46,7 @@ def _same_arguments(site: Site, new: Function) -> Value:
 def _padded(site: Site, new: Function) -> Value:
     """New trailing parameters get their neutral value."""
     added = new.function_type.parameters[len(site.arguments) :]
-    call = site.call(new, site.arguments + [FALSE if type is ir.I1 else ConstantZero(type) for type in added])
-    return call
+    return site.call(new, site.arguments + [zero(type) for type in added])
 
 
 def _appending(
@@ -84,7 +83,7 @@ def _masked_access(site: Site, new: Function) -> Value:
     """Likewise. The pointer is the argument before the alignment."""
     is_load = site.type is not ir.VOID
     at, accessed = (1, site.type) if is_load else (2, site.arguments[0].type)
-    is_scattered = isinstance(site.arguments[at - 1].type, VectorType)
+    is_scattered = isinstance(site.arguments[at - 1].type, VectorType) and isinstance(accessed, VectorType)
     align = site.number(at) or (site.state.module.layout.abi_align(accessed.scalar) if is_scattered else 1)
     call = site.call(new, site.arguments[:at] + site.arguments[at + 1 :])
     call.attributes.parameters[at - 1] = {"align": align}
@@ -166,6 +165,7 @@ def _coroutine_end(types: Sequence[Type]) -> Sequence[Type] | None:
 
 # The families in which a struct result is a list of results, and so must be a literal struct.
 _SEVERAL_RESULTS = re.compile(r"\w+\.with\.overflow|(aarch64|amdgcn|arm|hexagon|nvvm|ppc|riscv|s390|x86)\.")
+_LONGEST_MANGLING = 400
 _SAME = r"\g<0>"
 _ARM_ROUNDING = {"a": "round", "n": "roundeven", "m": "floor", "p": "ceil", "x": "rint", "z": "trunc"}
 _RULES = (
@@ -188,7 +188,7 @@ _RULES = (
     Rule(r"(arm\.|aarch64\.|)thread\.pointer", "thread.pointer", "0", _same_arguments),
     Rule(r"invariant\.group\.barrier", "launder.invariant.group", "1"),
     Rule(r"flt\.rounds", "get.rounding", ""),
-    Rule(r"experimental\.(stepvector|vector\.(?:splice|reverse|interleave2))", r"\1", "0"),
+    Rule(r"experimental\.(stepvector|vector\.(?:reverse|interleave2))", r"\1", "0"),
     Rule(r"experimental\.(vector\.extract)(?!\.last)", r"\1", "01"),
     Rule(r"experimental\.(vector\.insert)", r"\1", "12"),
     Rule(r"experimental\.(vector\.deinterleave2)", r"\1", "1"),
@@ -209,6 +209,8 @@ _RULES = (
     Rule(r"aarch64\.neon\.addp", "aarch64.neon.faddp", "0", None, _only_floats),
     Rule(r"(arm|aarch64)\.neon\.bfdot", _SAME, "02", _reinterpreted, _lanes(ir.BFLOAT, 2, 3)),
     Rule(r"(arm|aarch64)\.neon\.bfm(mla|lalb|lalt)", _SAME, "", _reinterpreted, _lanes(ir.BFLOAT, 2, 3)),
+    Rule(r"nvvm\.(max|min)\.(?:s|i|ll)", r"s\1", "0"),
+    Rule(r"nvvm\.(max|min)\.u(?:s|i|ll)", r"u\1", "0"),
     Rule(r"amdgcn\.alignbit", "fshr", "0"),
     Rule(r"amdgcn\.ldexp", "ldexp", "02"),
     Rule(r"amdgcn\.(read(first)?lane|writelane|permlane(x?16|64)|mul\.[iu]24)", _SAME, "0"),
@@ -260,24 +262,25 @@ def _succeed(
 
 
 def _without_pointees(name: str, signature: Shape) -> str:
-    spellings = {_old_mangling(shape, 0): mangle(shape.type) for shape in _overloadable(signature)}
+    result, room = signature.member(), min(len(name), _LONGEST_MANGLING)
+    shapes = [*signature.members, *(result.members if isinstance(result.type, StructType) else ())]
+    spellings = {f".{_old_mangling(shape, room)}.": f".{mangle(shape.type)}." for shape in shapes}
+    name += "."
     for old in sorted(spellings, key=len, reverse=True):
-        if old != spellings[old]:
-            name = re.sub(rf"\.{re.escape(old)}(?=\.|$)", lambda _, old=old: "." + spellings[old], name)  # type: ignore[misc]
-    return name
+        # Twice, because two neighbours share a dot.
+        name = name.replace(old, spellings[old]).replace(old, spellings[old])
+    return name[:-1]
 
 
-def _overloadable(signature: Shape) -> list[Shape]:
-    result = signature.member()
-    return [*signature.members, *(result.members if isinstance(result.type, StructType) else ())]
-
-
-def _old_mangling(shape: Shape, depth: int) -> str:
-    """As `mangle`, when a pointer's spelling went on with its pointee's."""
-    type = shape.type
-    if not shape.members or depth > 6 or (isinstance(type, StructType) and type.name is not None):
+def _old_mangling(shape: Shape, room: int) -> str:
+    """As `mangle`, when a pointer's spelling went on with its pointee's. It gives up past `room` letters."""
+    type, members = shape.type, ""
+    if not shape.members or (isinstance(type, StructType) and type.name is not None):
         return mangle(type)
-    members = "".join(_old_mangling(member, depth + 1) for member in shape.members[:16])
+    for member in shape.members:
+        if len(members) < room:
+            members += _old_mangling(member, room - len(members) - 2)
     if isinstance(type, PointerType):
         return mangle(type) + members
-    return mangle(type).replace("".join(map(mangle, type.subtypes)), members, 1)
+    head, _, tail = mangle(type).rpartition("".join(map(mangle, type.subtypes)))
+    return head + members + tail

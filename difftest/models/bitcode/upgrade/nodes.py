@@ -30,3 +30,18 @@ def number_of(metadata: object) -> int | None:
 
 def number(value: int, type: Type = I32) -> Metadata:
     return ValueAsMetadata(ConstantInt(type, value))
+
+
+def are_equal(first: Metadata | None, second: Metadata | None) -> bool:
+    """Whether LLVM, which merges tuples that have the same operands, would hold these as one."""
+    pending, compared = [(first, second)], set()
+    while pending:
+        left, right = pair = pending.pop()
+        if left == right or pair in compared or (value_of(left) and value_of(left) is value_of(right)):
+            continue
+        are_mergeable = all(isinstance(node, MDNode) and not (node.kind or node.distinct) for node in pair)
+        if not are_mergeable or len(members(left)) != len(members(right)):
+            return False
+        compared.add(pair)
+        pending += zip(members(left), members(right), strict=True)
+    return True

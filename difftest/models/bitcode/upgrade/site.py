@@ -7,7 +7,7 @@ from difftest.ir.constants import Constant, ConstantInt
 from difftest.ir.instructions import Cast, Instruction
 from difftest.ir.intrinsics import mangle
 from difftest.ir.module import Function, InstructionT
-from difftest.ir.types import FunctionType, Type
+from difftest.ir.types import FunctionType, IntType, Type
 from difftest.ir.values import Value
 from difftest.models.bitcode.errors import Malformed, require
 from difftest.models.bitcode.expressions import constant_cast
@@ -50,7 +50,7 @@ class Site:
     def cast(self, opcode: str, value: Value, type: Type, name: str = "") -> Value:
         if value.type is type:
             return value
-        if isinstance(value, ConstantInt) and opcode in ("trunc", "zext"):
+        if isinstance(value, ConstantInt) and isinstance(type, IntType) and opcode in ("trunc", "zext"):
             return ConstantInt(type, value.value)
         if isinstance(value, Constant) and opcode in ("bitcast", "addrspacecast"):
             return constant_cast(opcode, value, type)

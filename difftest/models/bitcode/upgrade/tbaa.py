@@ -6,9 +6,12 @@ struct a name and then a type and an offset for each field. The newer format add
 """
 
 from difftest.ir.instructions import Instruction
+from difftest.ir.limits import MAX_NESTING
 from difftest.ir.metadata import MDNode, MDString, Metadata
-from difftest.models.bitcode.upgrade.nodes import members, number_of, value_of
+from difftest.models.bitcode.errors import require
+from difftest.models.bitcode.upgrade.nodes import are_equal, members, number_of, value_of
 
+_TOO_DEEP = f"the types of an alias tag are nested over {MAX_NESTING} deep"
 _ACCESSES = ("load", "store", "call", "va_arg", "atomicrmw", "cmpxchg")
 
 
@@ -37,6 +40,7 @@ def _is_scalar(type: Metadata | None) -> bool:
     seen = set()
     while type not in seen:
         seen.add(type)
+        require(len(seen) <= MAX_NESTING, _TOO_DEEP)
         parts = members(type)
         if len(parts) not in (2, 3) or not isinstance(parts[0], MDString) or not isinstance(parts[1], MDNode):
             return False
@@ -49,22 +53,25 @@ def _is_scalar(type: Metadata | None) -> bool:
 
 
 def _reaches(type: Metadata | None, accessed: Metadata, start: Metadata | None, is_sized: bool) -> bool:
-    offset, seen = number_of(start) or 0, set()
+    offset, seen, has_reached = number_of(start) or 0, set(), False
     while len(parts := members(type)) >= 2:
+        is_accessed = are_equal(type, accessed)
         fields = _fields(parts, is_sized) if len(parts) > 2 else [] if _is_scalar(type) else None
-        if fields is None or type in seen or (offset and (type is accessed or _is_scalar(type))):
+        if fields is None or type in seen or (offset and (is_accessed or _is_scalar(type))):
             return False
         if any(_type_of(at) is not _type_of(start) for _, at in fields):
             return False
-        if is_sized and type is accessed:
+        if is_sized and is_accessed:
             return True
+        has_reached |= is_accessed
         seen.add(type)
-        reached = [(field, number_of(at) or 0) for field, at in fields if (number_of(at) or 0) <= offset]
-        if fields and not reached:
+        require(len(seen) <= MAX_NESTING, _TOO_DEEP)
+        passed = [(field, number_of(at) or 0) for field, at in fields if (number_of(at) or 0) <= offset]
+        if fields and not passed:
             return False
-        type, at = reached[-1] if reached else (parts[0 if is_sized and len(parts) > 2 else 1], 0)
+        type, at = passed[-1] if passed else (parts[0 if is_sized and len(parts) > 2 else 1], 0)
         offset -= at
-    return accessed in seen
+    return has_reached
 
 
 def _type_of(number: Metadata | None) -> object:
