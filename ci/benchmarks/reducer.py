@@ -34,7 +34,7 @@ from generators import spirv, sroa, vplan
 TOOLS = Path("/usr/lib/llvm-22/bin")
 SOURCES = Path(__file__).with_name("reducer_inputs")
 DIFFTEST = [sys.executable, "-m", "difftest"]
-GIVE_UP_RATIO = 6
+GIVE_UP_RATIO = 5
 """On findings, llvm-reduce is stopped once it has taken this many times as long as difftest."""
 
 
@@ -195,14 +195,11 @@ def main() -> None:
     for name in (name for name in names if name in (options.only or names)):
         with tempfile.TemporaryDirectory() as folder:
             ours, theirs = race(name, Path(folder))
-            print(
-                f"{name:16} {count_instructions(Path(folder, 'in.ll').read_text()):5} | {ours} | {theirs}",
-                flush=True,
-            )
+            before = count_instructions(Path(folder, "in.ll").read_text())
+        print(f"{name:16} {before:5} | {ours} | {theirs}", flush=True)
         pairs.append((ours, theirs))
-    print(
-        f"more instructions than llvm-reduce: {sum(a.instructions > b.instructions for a, b in pairs)} of {len(pairs)}"
-    )
+    worse = sum(ours.instructions > theirs.instructions for ours, theirs in pairs)
+    print(f"more instructions than llvm-reduce: {worse} of {len(pairs)}")
     for field in ("size", "seconds", "cpu_seconds"):
         ratios = [getattr(ours, field) / getattr(theirs, field) for ours, theirs in pairs]
         print(

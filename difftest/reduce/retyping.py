@@ -146,8 +146,6 @@ def _resized(value: Value, type: Type) -> Value:
 
 def retype(module: Module, places: Iterable[Place], change: Change) -> None:
     changed = [place for place in places if change(type_at(place)) is not type_at(place)]
-    if not changed:
-        raise Inapplicable
     signatures = {function: function.function_type for function in module.functions}
     results: dict[Function, Type] = {}
     _move_indices(changed, change)

@@ -7,14 +7,14 @@ regard to the rest of the module.
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple, TypeAlias
 
 from difftest.ir.calls import CallBase
 from difftest.ir.constants import ConstantInt
 from difftest.ir.instructions import Alloca, GetElementPtr, Instruction, MemoryAccess
 from difftest.ir.module import Argument, Function, GlobalVariable, Module
-from difftest.ir.types import LABEL, METADATA, TOKEN, VOID, Type
+from difftest.ir.types import I1, LABEL, METADATA, TOKEN, VOID, IntType, Type
 from difftest.ir.values import Value
 from difftest.reduce.surgery import is_intrinsic
 
@@ -59,8 +59,41 @@ def type_at(place: Place) -> Type:
     return place.type
 
 
-def find_webs(module: Module) -> list[list[Place]]:
-    """Every web, in order of first appearance."""
+def types_within(places: Iterable[Place]) -> list[Type]:
+    """Outer types before their members."""
+    found = dict.fromkeys(map(type_at, places))
+    pending = list(found)
+    for type in pending:
+        members = [member for member in dict.fromkeys(type.subtypes) if member not in found]
+        found.update(dict.fromkeys(members))
+        pending += members
+    return pending
+
+
+def free_webs(module: Module) -> list[list[Place]]:
+    """Every web whose type may change, in order of first appearance."""
+    return [web for web in _find_webs(module) if not _is_rigid(web)]
+
+
+def _is_rigid(web: list[Place]) -> bool:
+    """Conditions, and the constant lengths and flags of intrinsics, have the types that they must."""
+    if all(type_at(place) is I1 for place in web) and any(_is_condition(place) for place in web):
+        return True
+    of_intrinsic = any(isinstance(p, Argument) and is_intrinsic(p.function) for p in web)
+    variable = any(isinstance(p, Instruction) or (isinstance(p, Argument) and p.use_count) for p in web)
+    return of_intrinsic and not variable and isinstance(type_at(web[0]), IntType)
+
+
+def _is_condition(place: Place) -> bool:
+    if isinstance(place, Held):
+        return False
+    if isinstance(place, Instruction) and place.opcode in ("icmp", "fcmp"):
+        return True
+    uses = [place] if isinstance(place, tuple) else place.uses
+    return any(getattr(user, "opcode", "") in ("br", "select") and index == 0 for user, index in uses)
+
+
+def _find_webs(module: Module) -> list[list[Place]]:
     webs: dict[Place, list[Place]] = {}
     for group in _ties(module):
         joined: list[Place] = []

@@ -8,6 +8,7 @@ from difftest.ir.attributes import AttributeList, Attributes
 from difftest.ir.calls import CallBase, LandingPad
 from difftest.ir.instructions import Instruction, Load, Store
 from difftest.ir.module import Function, GlobalVariable, Module
+from difftest.ir.types import FunctionType, PointerType
 from difftest.reduce import surgery
 from difftest.reduce.editing import Edits, alternatives, deletions, resets
 
@@ -23,11 +24,16 @@ def remove_decorations(module: Module) -> Edits:
         yield from resets(
             value, externally_initialized=False, code_model="", sanitizers=[], is_constant=False
         )
+        if value.use_count == (len(surgery.calls_of(value)) if isinstance(value, Function) else 0):
+            is_code = isinstance(value, Function)
+            yield from resets(value, type=PointerType(module.layout.program_address_space if is_code else 0))
         if isinstance(value, GlobalVariable):
             yield from _removals(value.attributes)
         if isinstance(value, Function):
             yield from resets(value, extras={})
             yield from _all_removals(value.attributes)
+            if value.function_type.vararg and not surgery.is_intrinsic(value):
+                yield partial(_drop_ellipsis, value)
             if value.convention:
                 yield partial(_plain_convention, value)
     for instruction in module.instructions():
@@ -64,6 +70,15 @@ def _plain_convention(function: Function) -> None:
     function.convention = ""
     for call in surgery.calls_of(function):
         call.convention = ""
+
+
+def _drop_ellipsis(function: Function) -> None:
+    fixed = FunctionType(function.function_type.result, function.function_type.parameters)
+    for call in surgery.calls_of(function):
+        while call.argument_count > len(fixed.parameters):
+            surgery.remove_call_argument(call, call.argument_count - 1)
+        call.function_type = fixed
+    function.value_type = function.function_type = fixed
 
 
 def _drop_flag(instruction: Instruction, flag: str) -> None:
@@ -108,6 +123,11 @@ def remove_alignments(module: Module) -> Edits:
 
 @alternatives
 def weaken_qualifiers(module: Module) -> Edits:
+    for function in module.functions:
+        for attributes in function.attributes.parameters.values():
+            for name, number in attributes.items():
+                if isinstance(number, int) and number > 1:
+                    yield from (partial(attributes.update, {name: less}) for less in (1, number // 2))
     for instruction in module.instructions():
         align = getattr(instruction, "align", 1)
         if align > 2:

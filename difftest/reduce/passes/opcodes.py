@@ -29,13 +29,22 @@ def simplify_opcodes(module: Module) -> Edits:
                 )
             case AtomicRMW() | CmpXchg():
                 yield partial(_load_instead, instruction, 0)
-                yield partial(_store_instead, instruction, 0)
+                yield partial(_store_instead, instruction, 0, 0)
                 yield from resets(instruction, operation="add")
             case Call():
+                plain = instruction.callee_name.replace(".inline.", ".").replace(
+                    "llvm.memmove", "llvm.memcpy"
+                )
+                if plain != instruction.callee_name:
+                    yield partial(_call_instead, module, instruction, plain)
                 for index, argument in enumerate(instruction.arguments[:2]):
                     if isinstance(argument.type, PointerType):
-                        yield partial(_store_instead, instruction, index)
+                        yield from (partial(_store_instead, instruction, index, n) for n in (0, -1))
                         yield partial(_load_instead, instruction, index)
+
+
+def _call_instead(module: Module, call: Call, name: str) -> None:
+    call.set_operand(len(call.operands) - 1, module.declare(name, call.function_type))
 
 
 def _accessed_type(instruction: Instruction) -> IntType:
@@ -54,7 +63,7 @@ def _load_instead(instruction: Instruction, pointer: int) -> None:
     surgery.replace_instruction(instruction, load)
 
 
-def _store_instead(instruction: Instruction, pointer: int) -> None:
-    value = surgery.blank(_accessed_type(instruction))
+def _store_instead(instruction: Instruction, pointer: int, number: int) -> None:
+    value = ConstantInt(_accessed_type(instruction), number)
     Store(value, instruction.operands[pointer], 1).insert_before(instruction)
     surgery.delete_instruction(instruction)

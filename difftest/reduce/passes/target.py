@@ -7,8 +7,11 @@ from functools import partial
 
 from difftest.ir.case import Case
 from difftest.ir.datalayout import DataLayout
+from difftest.ir.errors import InputError
+from difftest.ir.instructions import Alloca
 from difftest.ir.module import Module
-from difftest.reduce.editing import Edits, deletions, resets
+from difftest.ir.types import I8, ArrayType, IntType
+from difftest.reduce.editing import Edits, Inapplicable, alternatives, deletions, resets
 from difftest.reduce.moves import Moves, Pass
 
 
@@ -16,11 +19,34 @@ from difftest.reduce.moves import Moves, Pass
 def remove_target(module: Module) -> Edits:
     yield from resets(module, triple="")
     for part in filter(None, module.layout.text.split("-")):
-        yield partial(_drop_layout_part, module, part)
+        yield partial(_replace_layout_part, module, part, "")
 
 
-def _drop_layout_part(module: Module, part: str) -> None:
-    module.layout = DataLayout("-".join(kept for kept in module.layout.text.split("-") if kept != part))
+def _replace_layout_part(module: Module, old: str, new: str) -> None:
+    parts = (new if part == old else part for part in module.layout.text.split("-"))
+    try:
+        module.layout = DataLayout("-".join(filter(None, parts)))
+    except InputError:
+        raise Inapplicable from None
+
+
+@alternatives
+def simplify_layout(module: Module) -> Edits:
+    """Drop a part while the stack slots keep their sizes, or drop only its optional last field."""
+    for part in filter(None, module.layout.text.split("-")):
+        yield partial(_drop_part_keeping_sizes, module, part)
+        if part.count(":") > (2 if part[0] == "p" else 0 if part[0] == "n" else 1):
+            yield partial(_replace_layout_part, module, part, part.rpartition(":")[0])
+
+
+def _drop_part_keeping_sizes(module: Module, part: str) -> None:
+    old = module.layout
+    _replace_layout_part(module, part, "")
+    for slot in module.instructions():
+        if isinstance(slot, Alloca) and not slot.allocated_type.is_scalable:
+            size = old.alloc_size(slot.allocated_type)
+            if size != module.layout.alloc_size(slot.allocated_type):
+                slot.allocated_type = IntType(8 * size) if size in (1, 2, 4, 8, 16) else ArrayType(I8, size)
 
 
 def _option_moves(case: Case) -> Moves:

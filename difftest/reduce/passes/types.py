@@ -1,16 +1,13 @@
-"""Shrink types: everywhere at once, in one web of places, or by halving every size in the module."""
+"""Shrink types, everywhere at once or in one web of places."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 from itertools import chain, count
 
-from difftest.ir.calls import Call
-from difftest.ir.constants import ConstantInt
 from difftest.ir.datalayout import DataLayout
-from difftest.ir.instructions import Alloca, GetElementPtr, Instruction
-from difftest.ir.module import Argument, Module
+from difftest.ir.module import Module
 from difftest.ir.types import (
     DOUBLE,
     FLOAT,
@@ -28,11 +25,10 @@ from difftest.ir.types import (
     Type,
     VectorType,
 )
-from difftest.reduce import surgery
 from difftest.reduce.editing import Edits, alternatives
 from difftest.reduce.passes.operands import smaller_numbers
 from difftest.reduce.retyping import Change, retype
-from difftest.reduce.webs import Held, Place, find_webs, is_address, type_at
+from difftest.reduce.webs import Place, free_webs, is_address, type_at, types_within
 
 _PLAIN_INTEGERS = (I8, I16, I32, I64)
 
@@ -112,17 +108,6 @@ def _like(struct: StructType, fields: Sequence[Type], packed: bool) -> StructTyp
     )
 
 
-def _types_within(places: Iterable[Place]) -> list[Type]:
-    """Outer types before their members."""
-    found = dict.fromkeys(map(type_at, places))
-    pending = list(found)
-    for type in pending:
-        members = [member for member in dict.fromkeys(type.subtypes) if member not in found]
-        found.update(dict.fromkeys(members))
-        pending += members
-    return pending
-
-
 def _shrink(module: Module, places: list[Place], types: Iterable[Type]) -> Edits:
     addresses = {type_at(place) for place in places if is_address(place)}
     for type in types:
@@ -131,33 +116,11 @@ def _shrink(module: Module, places: list[Place], types: Iterable[Type]) -> Edits
                 yield partial(retype, module, places, change)
 
 
-def _free_webs(module: Module) -> list[list[Place]]:
-    return [web for web in find_webs(module) if not _is_rigid(web)]
-
-
-def _is_rigid(web: list[Place]) -> bool:
-    """Conditions, and the constant lengths and flags of intrinsics, have the types that they must."""
-    if all(type_at(place) is I1 for place in web) and any(_is_condition(place) for place in web):
-        return True
-    of_intrinsic = any(isinstance(p, Argument) and surgery.is_intrinsic(p.function) for p in web)
-    variable = any(isinstance(p, Instruction) or (isinstance(p, Argument) and p.use_count) for p in web)
-    return of_intrinsic and not variable and isinstance(type_at(web[0]), IntType)
-
-
-def _is_condition(place: Place) -> bool:
-    if isinstance(place, Held):
-        return False
-    if isinstance(place, Instruction) and place.opcode in ("icmp", "fcmp"):
-        return True
-    uses = [place] if isinstance(place, tuple) else place.uses
-    return any(getattr(user, "opcode", "") in ("br", "select") and index == 0 for user, index in uses)
-
-
 @alternatives
 def shrink_types_everywhere(module: Module) -> Edits:
-    places = list(chain.from_iterable(_free_webs(module)))
+    places = list(chain.from_iterable(free_webs(module)))
     yield partial(retype, module, places, Change(lambda type: I8 if _is_data(type) else None))
-    types = _types_within(places)
+    types = types_within(places)
     yield from _shrink(module, places, types)
     taken = {type.name for type in types if isinstance(type, StructType)}
     name = next(name for number in count() if (name := f"T{number or ''}") not in taken)
@@ -173,44 +136,5 @@ def _is_data(type: Type) -> bool:
 
 @alternatives
 def shrink_types_in_webs(module: Module) -> Edits:
-    for web in _free_webs(module):
-        yield from _shrink(module, web, _types_within(web))
-
-
-@alternatives
-def halve_sizes(module: Module) -> Edits:
-    """Widths, offsets and lengths that depend on one another can only shrink together."""
-    yield partial(_halve, module, _halved_width)
-    yield partial(_halve, module, _halved_length)
-
-
-def _halved_width(type: Type) -> Type | None:
-    if isinstance(type, IntType | FloatType) and type.bits % 16 == 0:
-        return FLOAT if type is DOUBLE else IntType(type.bits // 2)
-    return _halved_length(type) if type.subtypes == (I8,) else None
-
-
-def _halved_length(type: Type) -> Type | None:
-    if isinstance(type, VectorType) and type.count > 2:
-        return VectorType(type.element, (type.count + 1) // 2, type.scalable)
-    if isinstance(type, ArrayType):
-        return ArrayType(type.element, (type.count + 1) // 2)
-    return _halved_width(type) if not type.subtypes else None
-
-
-def _halve(module: Module, rule: Callable[[Type], Type | None]) -> None:
-    for instruction in module.instructions():
-        position = _byte_count_position(instruction)
-        number = instruction.operands[position] if position is not None else None
-        if position is not None and isinstance(number, ConstantInt):
-            instruction.set_operand(position, ConstantInt(number.type, (number.signed + 1) // 2))
-    retype(module, chain.from_iterable(_free_webs(module)), Change(rule))
-
-
-def _byte_count_position(instruction: Instruction) -> int | None:
-    if isinstance(instruction, GetElementPtr) and instruction.source_type is I8 and instruction.indices:
-        return 1
-    if isinstance(instruction, Alloca) and instruction.allocated_type is I8:
-        return 0
-    is_block_operation = isinstance(instruction, Call) and instruction.callee_name.startswith("llvm.mem")
-    return 2 if is_block_operation else None
+    for web in free_webs(module):
+        yield from _shrink(module, web, types_within(web))
