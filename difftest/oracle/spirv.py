@@ -20,6 +20,7 @@ _PASS = "emit-intrinsics"
 _DECLARED_TRIPLE = re.compile(r'(?m)^[ \t]*target\s+triple\s*=\s*"([^"]*)".*\n?')
 _TRIPLE_IN_RUN_LINE = re.compile(r"(?m)^\s*;\s*RUN:.*?-mtriple[= ](spirv[\w.-]*)")
 _TRIPLE = re.compile(r"spirv(32|64)?(v?1\.[0-6])?(-|$)")
+_PRINTF_OUTSIDE_CONSTANT_MEMORY = re.compile(r"@\w*printf\w*\((?![^,)]*addrspace\(2\))")
 _APOLOGIES = (
     *("requires? the following", "requires .*extension", "is required because", "unable to meet SPIR-V"),
     *("not support", "n't support", "unsupported", "not allowed", "is only (?:available|supported)"),
@@ -92,13 +93,13 @@ class BackEnd:
         fresh = wanted != "ir"
         arguments = text, self.level, limits, wanted
         return _unless_declined(
-            lambda: self.llvm.call("spirv:run", *arguments, options=self.options, fresh=fresh)
+            text, lambda: self.llvm.call("spirv:run", *arguments, options=self.options, fresh=fresh)
         )
 
     def _llc(self, text: str, *arguments: str) -> bytes:
         command = [f"-O{self.level}", *arguments, *self.options, "-o", "-"]
         try:
-            return _unless_declined(lambda: self.llvm.tool("llc", command, text).stdout)
+            return _unless_declined(text, lambda: self.llvm.tool("llc", command, text).stdout)
         except LlvmRefusal as refusal:
             if re.search(r"unable to get target|invalid target|No available targets", str(refusal)):
                 raise Unsupported("a build of LLVM without the SPIR-V back end") from None
@@ -107,12 +108,16 @@ class BackEnd:
             raise Declined(str(refusal)) from None
 
 
-def _unless_declined(action: Callable[[], T]) -> T:
+def _unless_declined(text: str, action: Callable[[], T]) -> T:
     try:
         return action()
     except LlvmCrash as crash:
-        if crash.signature.startswith(("fatal error", "exit status")) and (
-            found := _DECLINES.search(crash.detail)
-        ):
-            raise Declined(found[0]) from None
+        is_orderly = crash.signature.startswith(("fatal error", "exit status"))
+        if is_orderly and (excuse := _DECLINES.search(crash.detail)) and _can_be_true(excuse[0], text):
+            raise Declined(excuse[0]) from None
         raise
+
+
+def _can_be_true(excuse: str, text: str) -> bool:
+    """LLVM 22 asks for an extension for `printf` even when every format string is where OpenCL wants it."""
+    return "relaxed_printf" not in excuse or bool(_PRINTF_OUTSIDE_CONSTANT_MEMORY.search(text))
