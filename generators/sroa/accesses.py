@@ -187,8 +187,9 @@ def _length(program: Program, family: str, length: int) -> tuple[str, Value]:
         return family, bounded_integer(program, 0, length)
     if family != "llvm.memmove" and program.sometimes("inline memory intrinsics", 0.1, 0.5):
         family += ".inline"
-    narrow = -1 <= length < 1 << 31 and program.choices.chance(0.2)
-    return family, Value(I32 if narrow else I64, str(length))
+    widths = (8, 16, 128) if program.sometimes("odd index types", 0.12, 0.5) else (64, 64, 64, 32)
+    bits = program.choices.pick(widths)
+    return family, Value(IntType(bits if length < 1 << bits - 1 else 64), str(length))
 
 
 def _pointer_argument(program: Program, region: Region) -> str:

@@ -1,0 +1,11 @@
+; RUN: opt -passes=sroa -S %s
+; difftest: {"format": 1, "target": "sroa", "settings": {"mode": "modify-cfg"}, "verdict": "miscompile", "blame": "llvm", "signature": "undefined behaviour: misaligned atomic access", "llvm": "22.1.0", "status": "open", "note": "A volatile atomic access keeps its alignment although its slot now starts at another offset."}
+
+define void @f() {
+  %slot = alloca i32
+  %one = getelementptr i8, ptr %slot, i64 1
+  %two = getelementptr i8, ptr %slot, i64 2
+  store atomic volatile i8 0, ptr %two monotonic, align 2
+  store volatile i16 0, ptr %one, align 1
+  ret void
+}

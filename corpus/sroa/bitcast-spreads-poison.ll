@@ -1,0 +1,10 @@
+; RUN: opt -passes=sroa -S %s
+; difftest: {"format": 1, "target": "sroa", "settings": {"mode": "modify-cfg"}, "verdict": "miscompile", "blame": "llvm", "signature": "poison spreads between lanes in a bitcast", "llvm": "22.1.0", "status": "open", "note": "The slot is kept in a type with wider lanes, so one poison lane poisons its neighbours on the way through."}
+
+define <2 x i8> @f() {
+  %slot = alloca i16
+  store <2 x i8> <i8 0, i8 poison>, ptr %slot
+  %r = load <2 x i8>, ptr %slot
+  %unused = load i16, ptr %slot
+  ret <2 x i8> %r
+}

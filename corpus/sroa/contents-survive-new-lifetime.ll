@@ -1,0 +1,15 @@
+; RUN: opt -passes=sroa -S %s
+; difftest: {"format": 1, "target": "sroa", "settings": {"mode": "modify-cfg"}, "verdict": "miscompile", "blame": "llvm", "signature": "old contents survive the start of a new lifetime", "llvm": "22.1.0", "status": "open", "note": "Promotion ignores lifetime markers, so a slot that should be undef again still holds its old poison."}
+
+define i8 @f() {
+  %slot = alloca i8
+  call void @llvm.lifetime.start.p0(ptr %slot)
+  store i8 poison, ptr %slot
+  call void @llvm.lifetime.end.p0(ptr %slot)
+  call void @llvm.lifetime.start.p0(ptr %slot)
+  %r = load i8, ptr %slot
+  ret i8 %r
+}
+
+declare void @llvm.lifetime.start.p0(ptr)
+declare void @llvm.lifetime.end.p0(ptr)

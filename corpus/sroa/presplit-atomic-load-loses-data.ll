@@ -1,0 +1,11 @@
+; RUN: opt -passes=sroa -S %s
+; difftest: {"format": 1, "target": "sroa", "settings": {"mode": "modify-cfg"}, "verdict": "miscompile", "blame": "llvm", "signature": "data is lost at an atomic access", "llvm": "22.1.0", "status": "open", "note": "An atomic load is split ahead of time and its store is not, so the stored value is lost."}
+
+define i8 @f() {
+  %slot = alloca i16
+  store <1 x i8> <i8 7>, ptr %slot
+  %v = load atomic i16, ptr %slot monotonic, align 2
+  store i16 %v, ptr %slot
+  %r = load i8, ptr %slot
+  ret i8 %r
+}
