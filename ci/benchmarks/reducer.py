@@ -18,7 +18,7 @@ import tempfile
 import threading
 import time
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
@@ -94,7 +94,7 @@ FINDINGS = {
     "sroa-miscompile": (sroa.generate, "miscompile"),
     "sroa-crash": (sroa.generate, "crash"),
     "spirv-crash": (spirv.generate, "crash"),
-    "vplan-crash": (vplan.generate, "crash"),
+    "spirv-invalid": (spirv.generate, "invalid-output"),
 }
 
 
@@ -171,7 +171,7 @@ def with_finding(name: str, folder: Path) -> tuple[Run, Run]:
     generate, verdict = FINDINGS[name]
     with Llvm() as llvm:
         for index in itertools.count():
-            case = generate(SeedChoices(1, index))
+            case = replace(generate(SeedChoices(1, index)), settings={})
             result = judge(case, llvm)
             if (result.verdict, result.blame) == (verdict, "llvm"):
                 break
@@ -202,9 +202,7 @@ def main() -> None:
     print(f"more instructions than llvm-reduce: {worse} of {len(pairs)}")
     for field in ("size", "seconds", "cpu_seconds"):
         ratios = [getattr(ours, field) / getattr(theirs, field) for ours, theirs in pairs]
-        print(
-            f"{field}, difftest / llvm-reduce: median {statistics.median(ratios):.2f}, worst {max(ratios):.2f}"
-        )
+        print(f"{field}, as a ratio: median {statistics.median(ratios):.2f}, worst {max(ratios):.2f}")
 
 
 if __name__ == "__main__":

@@ -25,7 +25,7 @@ from difftest.reduce.script import Script, reduce_with_script
 
 # A quicker check is not worth the start of more processes, each with an LLVM of its own.
 _SLOW_CHECK_SECONDS = 0.02
-_SECONDS_BETWEEN_REPORTS = 2
+_SECONDS_BETWEEN_REPORTS = 5
 
 
 @dataclass

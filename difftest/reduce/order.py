@@ -13,7 +13,13 @@ from typing import NamedTuple
 
 from difftest.ir.case import Case
 
-_INSTRUCTION = re.compile(r"^  (?:%|(?!to |cleanup$|catch |filter )[a-z])", re.MULTILINE)
+_INSTRUCTION = re.compile(
+    r"""^[ \t]*(?:
+    %(?:"[^"\n]*"|[^\s=]+)[ \t]*=(?![ \t]*type\b)
+    | (?:store|(?:must|no)?tail|call|callbr|invoke|fence|ret|br|switch|indirectbr|resume|catchret|cleanupret)\s
+    | unreachable(?![\w.:]))""",
+    re.MULTILINE | re.VERBOSE,
+)
 _BLOCK = re.compile(r'^(?:define |(?!entry:)(?:[-\w.$]+|"[^"]*"):)', re.MULTILINE)
 _LABEL_OR_JUMP = re.compile(r"^(\w+):|label %(\w+)|^}", re.MULTILINE)
 _HAZARD = re.compile(
@@ -86,7 +92,6 @@ def rank(case: Case) -> Rank:
 
 
 def count_instructions(text: str) -> int:
-    """The instructions in IR text laid out as LLVM prints it."""
     return len(_INSTRUCTION.findall(text))
 
 

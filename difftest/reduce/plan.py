@@ -108,7 +108,9 @@ def _restate_as_printed(search: Search) -> bool:
     for source in filter(None, sources):
         # The fault being reduced may be that this very step fails.
         printed = attempt(partial(_reprinted, source))
-        if isinstance(printed, str) and search.restate(replace(case, data=printed, expected=None)):
+        if isinstance(printed, str) and search.restate(
+            replace(case, data=printed, expected=None), as_best=True
+        ):
             return True
     return False
 

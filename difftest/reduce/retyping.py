@@ -38,6 +38,7 @@ from difftest.ir.module import Function, GlobalValue, GlobalVariable, Module
 from difftest.ir.types import (
     ArrayType,
     FloatType,
+    FunctionType,
     IntType,
     PointerType,
     StructType,
@@ -229,10 +230,9 @@ def _mend(instruction: Instruction, layout: DataLayout) -> None:
         case ExtractValue() | InsertValue() if not instruction.indices:
             surgery.replace_instruction(instruction, operands[-1])
         case CallBase() if instruction.called_function is None:
-            if any(
-                a.type is not p for a, p in zip(operands, instruction.function_type.parameters, strict=False)
-            ):
-                raise Inapplicable
+            old = instruction.function_type
+            parameters = [operand.type for operand in operands[: len(old.parameters)]]
+            instruction.function_type = FunctionType(instruction.type, parameters, old.vararg)
         case _ if instruction.opcode.endswith("element") and not isinstance(operands[0].type, VectorType):
             surgery.replace_instruction(instruction, operands[-2])
 

@@ -66,11 +66,16 @@ class Search:
     def instructions(self) -> int:
         return self._current_rank.instructions
 
-    def restate(self, case: Case) -> bool:
-        """Go on from another spelling of the current case, simpler or not, if that is interesting too."""
+    def restate(self, case: Case, *, as_best: bool = False) -> bool:
+        """Go on from another spelling of the current case, simpler or not, if that is interesting too.
+
+        `as_best` is for the first such step, since text laid out by someone else cannot be ranked fairly.
+        """
         self._check_time()
         if case != self.current and not self._ask(case).result():
             return False
+        if as_best:
+            self._best_rank = rank(case)
         self._accept(case)
         return True
 

@@ -162,6 +162,7 @@ def _call_ties(call: CallBase, operands: list[Place]) -> Iterator[list[Place]]:
     if callee is not None:
         yield [call, Held(callee)]
         yield from ([*pair] for pair in zip(callee.arguments, operands, strict=False))
+    yield from ([place] for place in (call, *operands[: call.argument_count]))
 
 
 def _is_fixed_number(place: Place) -> bool:
