@@ -28,6 +28,7 @@ from difftest.oracle.vplan_log import Execution
 
 # How many instructions of the right opcode are tried on either side of the last one paired.
 _REACH = 64
+_REDUCTIONS = (Kind.REDUCTION, Kind.PARTIAL_REDUCTION)
 _LANE_MOVES = ("extractelement", "insertelement", "shufflevector")
 # Recipes that LLVM emits even when all their operands are constants.
 _NEVER_FOLDED = (Kind.REPLICATE, Kind.WIDEN_CALL, Kind.WIDEN_INTRINSIC)
@@ -119,6 +120,12 @@ def _through_lane_moves(value: ir.Value) -> Iterator[ir.Value]:
             return
 
 
+def _is_commonplace(shape: Shape, recipe: Recipe) -> bool:
+    """Whether LLVM emits the like as a step of other recipes, so that only an operand can tell them apart."""
+    is_invented_call = shape.opcode == "call" and recipe.kind is Kind.INSTRUCTION
+    return shape.opcode in _LANE_MOVES or recipe.kind in _REDUCTIONS or is_invented_call
+
+
 def _has_detail(instruction: Instruction, detail: str) -> bool:
     if isinstance(instruction, Compare):
         return instruction.predicate == detail
@@ -171,14 +178,15 @@ class _Pairing:
 
     def _search(self, recipe: Recipe, block: BasicBlock) -> tuple[Shape, Instruction] | None:
         ahead, behind = [], []
+        line = None if recipe.kind in _REDUCTIONS else recipe.line  # their code does not get their line
         for shape in shapes_of(recipe):
             is_anchored = any(
                 each and (each in self._own or each.origin is Origin.LIVE_IN) for each in shape.operands
             )
-            if shape.opcode in _LANE_MOVES and not is_anchored:
-                continue  # too like the ones that LLVM adds of its own accord
+            if not is_anchored and _is_commonplace(shape, recipe):
+                continue
             reached = -1 if shape.opcode == "phi" else self._reached.get(block, -1)
-            later, earlier = self._function.near(reached, block, shape.opcode, recipe.line)
+            later, earlier = self._function.near(reached, block, shape.opcode, line)
             fitting = (each for each in later if each not in self._claimed and self._fits(shape, each))
             if first := next(fitting, None):
                 ahead.append((shape, first))

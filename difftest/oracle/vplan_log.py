@@ -16,11 +16,12 @@ _EVENT = re.compile(
     r"|^(?P<plan>VPlan '(?:Initial|Final) .*\n(?:.*\n)*?\}\n(?!Successor|No successors))",
     re.MULTILINE,
 )
-# The openings of the plan verifier's messages. Its demand that a LastActiveLane operand be a prefix mask is
-# left out: in LLVM 22 it refuses masks that are prefixes.
+# The openings of the plan verifier's messages, but for two that LLVM 22 gives of sound plans: that a
+# LastActiveLane operand is no prefix mask, and this one, which lacks a line end.
+_SEVERAL_LANE_MASKS = "There should be no more than one VPActiveLaneMaskPHIRecipe"
 _COMPLAINT = re.compile(
     r"(?m)^(?:Use before def|Incoming def at index|Failed to infer scalar type|Unexpected branch recipe"
-    r"|Found (?:(?:non-)?header PHI|phi-like)|Phi-like recipe|There should be no more than one"
+    r"|Found (?:(?:non-)?header PHI|phi-like)|Phi-like recipe"
     r"|EVL (?:is used|used|has|VPValue)|Result of VPInstruction|VPIRInstructions |Same IR basic block"
     r"|Block has multiple successors|Multiple instances of the same|Missing \w+ link|Predecessor is not in"
     r"|VPBlockBase has|region \w+ block has|VPlan (?:Top Region|entry block|exiting block|vector loop)).*"
@@ -46,13 +47,13 @@ class LoopLog:
 
 def plan_verifier_complaint(log: str) -> str | None:
     """Under `-vplan-verify-each` LLVM 22 reports a broken plan and then carries on as if all were well."""
-    found = _COMPLAINT.search(log)
+    found = _COMPLAINT.search(log.replace(_SEVERAL_LANE_MASKS, ""))
     return found[0] if found else None
 
 
 def read_log(log: str) -> list[LoopLog]:
     loops: list[LoopLog] = []
-    for event in _EVENT.finditer(log):
+    for event in _EVENT.finditer(log.replace(_SEVERAL_LANE_MASKS, "")):
         if event["function"] is not None:
             loops.append(LoopLog(event["function"]))
         elif event["plan"]:
