@@ -37,7 +37,7 @@ def test_natural_geps():
 def test_explain_draws_and_gives_reasons_ahead_of_valid_ir(llvm):
     output = sroa("--explain", "--preserve-cfg")
     picture = """\
-; %s = alloca { i32, [2 x float] }, align 4
+; %s = alloca { i32, [2 x float] }, align 8
 ;   0   4   8   12
 ;   [..]          field 0: i32
 ;       [......]  field 1: [2 x float]

@@ -5,10 +5,14 @@ GEPs through phis and selects (see `unfolding`).
 """
 
 from collections.abc import Iterator
+from functools import cache
+from itertools import islice
 
 from difftest.ir.calls import Call
 from difftest.ir.constants import Poison, i32
 from difftest.ir.datalayout import DataLayout, common_alignment
+from difftest.ir.dominators import reverse_post_order
+from difftest.ir.errors import Unsupported
 from difftest.ir.instructions import Alloca, GetElementPtr, InsertValue, Instruction, Load, Store
 from difftest.ir.types import StructType, Type, member_count, member_type
 from difftest.ir.values import Value
@@ -22,6 +26,9 @@ from difftest.models.sroa.state import State
 from difftest.models.sroa.unfolding import unfold
 
 DERIVING_OPCODES = frozenset({"bitcast", "addrspacecast", "getelementptr", "phi", "select"})
+MAX_SCALARS = 100_000
+"""In one load or store. Each becomes three instructions."""
+_UNCHECKED_UNFOLDINGS = 200
 
 
 def split_aggregate_accesses(state: State, alloca: Alloca) -> None:
@@ -34,6 +41,8 @@ def split_aggregate_accesses(state: State, alloca: Alloca) -> None:
                 seen.add(user)
                 pending.append((user, index))
 
+    reachable = cache(lambda: set(reverse_post_order(state.function)))
+    unfoldings = 0
     follow(alloca)
     while pending:
         user, index = pending.pop()
@@ -44,8 +53,11 @@ def split_aggregate_accesses(state: State, alloca: Alloca) -> None:
             if _has_members(user.value.type) and user.is_simple and index == 1:
                 _split_store(state, user)
         elif user.opcode in DERIVING_OPCODES:
-            if isinstance(user, GetElementPtr) and (unfolded := unfold(state, user)):
+            # In unreachable code a GEP may feed its own select, and LLVM unfolds that for ever.
+            endless = unfoldings > _UNCHECKED_UNFOLDINGS and user.block not in reachable()
+            if isinstance(user, GetElementPtr) and not endless and (unfolded := unfold(state, user)):
                 seen.add(user := unfolded)
+                unfoldings += 1
             follow(user)
 
 
@@ -65,6 +77,13 @@ def _scalars(layout: DataLayout, type: Type) -> Iterator[tuple[tuple[int, ...], 
                 yield (index, *path), start + offset, scalar
 
 
+def _parts(layout: DataLayout, type: Type) -> list[tuple[tuple[int, ...], int, Type]]:
+    parts = list(islice(_scalars(layout, type), MAX_SCALARS + 1))
+    if len(parts) > MAX_SCALARS:
+        raise Unsupported(f"a load or store of an aggregate of more than {MAX_SCALARS:,} scalars")
+    return parts
+
+
 def _member_name(whole: Value, path: tuple[int, ...]) -> str:
     return ".".join([whole.name, "fca", *map(str, path)])
 
@@ -73,7 +92,7 @@ def _split_load(state: State, load: Load) -> None:
     emit = Emitter(state, load)
     whole: Value = Poison(load.type)
     parts = []
-    for path, offset, type in _scalars(state.layout, load.type):
+    for path, offset, type in _parts(state.layout, load.type):
         name = _member_name(load, path)
         pointer = emit.gep(load.type, load.pointer, [i32(0), *map(i32, path)], INBOUNDS, f"{name}.gep")
         part = emit.add(Load(type, pointer, common_alignment(load.align, offset)), f"{name}.load")
@@ -92,7 +111,7 @@ def _split_load(state: State, load: Load) -> None:
 def _split_store(state: State, store: Store) -> None:
     emit = Emitter(state, store)
     whole, base = store.value, strip_inbounds_offsets(store.pointer)
-    for path, offset, type in _scalars(state.layout, whole.type):
+    for path, offset, type in _parts(state.layout, whole.type):
         name = _member_name(whole, path)
         member = emit.extract_value(whole, path, f"{name}.extract")
         pointer = emit.gep(whole.type, store.pointer, [i32(0), *map(i32, path)], INBOUNDS, f"{name}.gep")

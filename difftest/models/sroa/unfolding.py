@@ -45,8 +45,6 @@ def _unfold_select(state: State, gep: GetElementPtr, choice: Value) -> Instructi
         return None
     if choice is not gep.pointer and not all(isinstance(arm, ConstantInt) for arm in arms):
         return None
-    if gep in arms:
-        return None  # A cycle in unreachable code, which would unfold for ever.
     emit = Emitter(state, gep)
     if_true, if_false = (_specialised(emit, gep, choice, arm, arm.name) for arm in arms)
     like = choice if isinstance(choice, Select) else None
