@@ -32,8 +32,9 @@ _ONLY_ON_POINTERS = {
 
 
 class AttributeTable:
-    def __init__(self, cursor: Cursor, types: list[Shape]) -> None:
+    def __init__(self, cursor: Cursor, types: list[Shape], upgrades: bool = True) -> None:
         self._cursor = cursor
+        self._upgrades = upgrades
         self._types = types
         self._groups: dict[int, tuple[int, Attributes]] = {}
         self._lists: list[AttributeList] = []
@@ -52,7 +53,7 @@ class AttributeTable:
                 rest = deque(operands[2:])
                 while rest:
                     group.read_attribute(rest, self._types)
-                self._groups[operands[0] & MASK32] = place, group.finish()
+                self._groups[operands[0] & MASK32] = place, group.finish(self._upgrades)
 
     def read_lists(self) -> None:
         require(not self._lists, "a second block of attribute lists")
@@ -125,10 +126,12 @@ class _Group:
         if argument or argument is None:
             self.attributes[name] = argument
 
-    def finish(self) -> Attributes:
+    def finish(self, upgrade: bool = True) -> Attributes:
         attributes = self.attributes
         if self.memory != ANY_MEMORY:
             attributes["memory"] = memory_effects(self.memory)
+        if not upgrade:
+            return attributes
         frames = ""
         if '"no-frame-pointer-elim"' in attributes:
             frames = "all" if attributes.pop('"no-frame-pointer-elim"') == "true" else "none"

@@ -30,7 +30,7 @@ def read_inline_asm(state: State, shape: Shape, code: int, operands: list[int]) 
     end = middle + 1 + operands[middle]
     require(end <= len(operands), "the constraints are cut short")
     assembly, constraints = to_text(octets(operands[2:middle])), to_text(octets(operands[middle + 1 : end]))
-    if assembly.startswith("mov\tfp") and "objc_retainAutoreleaseReturnValue" in assembly:
+    if state.upgrades and assembly.startswith("mov\tfp") and "objc_retainAutoreleaseReturnValue" in assembly:
         assembly = assembly.replace("# marker", "; marker", 1)  # `#` starts no comment on Apple's AArch64
     return InlineAsm(type, assembly, constraints, keywords)
 

@@ -17,7 +17,7 @@ class State:
         # From 1, instructions count operands back from themselves. From 2, names are in the string table.
         self.version = 0
         self.types: list[Shape] = []
-        self.attributes = AttributeTable(cursor, self.types)
+        self.attributes = AttributeTable(cursor, self.types, upgrades)
         self.values = ValueTable(cursor)
         self.bundle_tags: list[str] = []
         self.sync_scopes: list[str] = []
