@@ -18,7 +18,7 @@ from difftest.models.bitcode import (
     operators,
 )
 
-FAULTS = [
+COMMON_FAULTS = [
     Fault("negative numbers are off by one", bitstream.signed, "-(number >> 1)", "~(number >> 1)"),
     Fault("char6 arrays are not decoded", bitstream.Cursor._array, "if encoding == _CHAR6", "if False"),
     Fault("operand ids are always relative", body.Body.__init__, "state.version > 0", "True"),
@@ -33,7 +33,6 @@ FAULTS = [
         "bool(operands.popleft())",
         "operands.popleft() > 1",
     ),
-    Fault("the old fast-math bit is lost", operators._flags, 'if "fast" in found', "if False"),
     Fault("an old inbounds gep loses its flag", memory._getelementptr, "(old_flags, MASK32)", "(0, MASK32)"),
     Fault("cmpxchg is never weak", memory._cmpxchg, "bool(rest[1])", "False"),
     Fault("tail calls are plain calls", calls._call, "call.tail = kind", "pass"),
@@ -45,14 +44,7 @@ FAULTS = [
     ),
     Fault("x86_fp80 is read like fp128", constants._float, "lane is ir.X86_FP80", "False"),
     Fault("expanded expressions are misnamed", expressions._expression, '"constexpr")', '"expr")'),
-    Fault("old memory effects leave out errno", attribute_arguments._memory, "& 0x3F", "& 0x0F"),
     Fault("nocapture is dropped", attributes._Group.add_flag, 'self.attributes["captures"] = "none"', "pass"),
-    Fault(
-        "old linkages import nothing",
-        globals._set_linkage,
-        'DLL_STORAGE.get(number, "")',
-        'DLL_STORAGE.get(0, "")',
-    ),
     Fault(
         "a repeated location is dropped",
         function.FunctionReader._same_location,
@@ -61,3 +53,15 @@ FAULTS = [
     ),
     Fault("old subprograms are never local", debug_history._subprogram, "bool(old[7])", "bool(old[7] > 1)"),
 ]
+# These need an old form that generated files seldom have.
+RARE_FAULTS = [
+    Fault("the old fast-math bit is lost", operators._flags, 'if "fast" in found', "if False"),
+    Fault("old memory effects leave out errno", attribute_arguments._memory, "& 0x3F", "& 0x0F"),
+    Fault(
+        "old linkages import nothing",
+        globals._set_linkage,
+        'DLL_STORAGE.get(number, "")',
+        'DLL_STORAGE.get(0, "")',
+    ),
+]
+FAULTS = COMMON_FAULTS + RARE_FAULTS

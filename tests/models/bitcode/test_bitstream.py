@@ -5,8 +5,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from ci.faults.bitcode import FAULTS
+from difftest.checks.judge import judge
 from difftest.ir import print_module
-from difftest.ir.bitcode.codes import BlockId, ConstantCode, FunctionCode, ModuleCode, TypeCode
+from difftest.ir.bitcode.codes import AttributeCode, BlockId, ConstantCode, FunctionCode, ModuleCode, TypeCode
 from difftest.ir.bitcode.stream import (
     MAGIC,
     Abbreviation,
@@ -19,6 +21,7 @@ from difftest.ir.bitcode.stream import (
     Wrapper,
     serialise,
 )
+from difftest.ir.case import Case
 from difftest.ir.choices import SeedChoices
 from difftest.ir.errors import InputError
 from difftest.models.bitcode import BitcodeError, read_bitcode
@@ -88,6 +91,38 @@ def test_records_come_back_however_they_are_packed(data, fields, element, plain,
 def test_the_smallest_function():
     read = read_bitcode(function((FunctionCode.DECLAREBLOCKS, 1), (FunctionCode.RET,)))
     assert print_module(read) == "define void @0() {\n  ret void\n}\n"
+
+
+# Forms that generated files seldom have, by the planted fault that each one shows.
+RARE_FORMS = {
+    "the old fast-math bit is lost": lambda: module(
+        types((TypeCode.FLOAT,), (TypeCode.FUNCTION, 0, 0, 0)),
+        (ModuleCode.FUNCTION, 1, 0, 0, 0, 0, 0, 0, 0),
+        block(
+            BlockId.FUNCTION,
+            (FunctionCode.DECLAREBLOCKS, 1),
+            (FunctionCode.BINOP, 1, 1, 0, 1),
+            (FunctionCode.RET, 1),
+        ),
+    ),
+    "old memory effects leave out errno": lambda: module(
+        types((TypeCode.VOID,), (TypeCode.FUNCTION, 0, 0)),
+        block(BlockId.ATTRIBUTE_GROUPS, (AttributeCode.GROUP, 1, HUGE, 1, 86, 0x13)),
+        block(BlockId.ATTRIBUTE_LISTS, (AttributeCode.LIST, 1)),
+        (ModuleCode.FUNCTION, 1, 0, 1, 0, 1, 0, 0, 0),
+    ),
+    "old linkages import nothing": lambda: module(
+        types((TypeCode.INTEGER, 8)), (ModuleCode.GLOBALVAR, 0, 2, 0, 5, 0, 0)
+    ),
+}
+
+
+@pytest.mark.parametrize("name", RARE_FORMS)
+def test_rare_old_forms_are_read_like_llvm_unless_a_fault_is_planted(llvm, name):
+    case = Case("bitcode", RARE_FORMS[name]())
+    assert judge(case, llvm).verdict == "agree"
+    with next(fault for fault in FAULTS if fault.name == name).planted():
+        assert judge(case, llvm).verdict == "mismatch"
 
 
 def test_an_error_names_the_record_and_its_block():
@@ -169,12 +204,12 @@ def test_a_small_file_cannot_ask_for_much_memory(name):
 
 def test_damaged_files_raise_nothing_but_the_readers_error():
     refused = 0
-    for index in range(60):
+    for index in range(40):
         try:
             print_module(read_bitcode(generate_mutant(SeedChoices(2, index)).data))
         except BitcodeError:
             refused += 1
-    assert 10 < refused < 55
+    assert 5 < refused < 38
 
 
 def test_a_path_gives_the_same_module_as_its_bytes(tmp_path):

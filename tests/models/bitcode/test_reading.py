@@ -1,14 +1,16 @@
+import functools
 import re
 import subprocess
 
 import pytest
 
-from ci.faults.bitcode import FAULTS
+from ci.faults.bitcode import COMMON_FAULTS
 from difftest.ir import print_module
+from difftest.ir.choices import SeedChoices
 from difftest.models.bitcode import read_bitcode
 from difftest.oracle.bitcode import canonical, embedded_reading, llvm_writing
 from generators.bitcode import generate
-from tests.support import difftest, first_model_finding, generated
+from tests.support import difftest, first_model_finding
 
 C_SOURCE = """
 struct point { int x : 3; double y; char tag[7]; } origin = {1, 2.0, "o"};
@@ -32,27 +34,28 @@ def assert_read_like_llvm(llvm, data):
     assert canonical(llvm, print_module(read_bitcode(data))) == canonical(llvm, embedded_reading(llvm, data))
 
 
-@pytest.fixture(scope="module")
-def cases():
-    return list(generated(generate, 120))
+def reading(case):
+    try:
+        return print_module(read_bitcode(case.data))
+    except Exception:  # a planted fault may cause any
+        return None
 
 
-def test_generated_files_are_read_as_they_were_written(llvm, cases):
-    assert first_model_finding(cases[:40], llvm) is None
+@functools.cache
+def sample(index):
+    case = generate(SeedChoices(1, index))
+    return case, reading(case)
 
 
-@pytest.mark.parametrize("fault", FAULTS, ids=lambda fault: fault.name)
-def test_a_planted_fault_is_caught(llvm, cases, fault):
-    def reading(case):
-        try:
-            return print_module(read_bitcode(case.data))
-        except Exception:
-            return None
+def test_generated_files_are_read_as_they_were_written(llvm):
+    assert first_model_finding((sample(index)[0] for index in range(40)), llvm) is None
 
-    # LLVM is only asked about the first few files that the fault changes.
-    for case in cases:
-        sound = reading(case)
+
+@pytest.mark.parametrize("fault", COMMON_FAULTS, ids=lambda fault: fault.name)
+def test_a_planted_fault_is_caught(llvm, fault):
+    for case, sound in map(sample, range(300)):
         with fault.planted():
+            # LLVM is only asked about the files that the fault changes.
             if reading(case) != sound and first_model_finding([case], llvm):
                 return
     pytest.fail("no file shows the fault")

@@ -13,7 +13,7 @@ from generators.bitcode.packing import pack
 from generators.bitcode.style import Style
 from generators.bitcode.writer import write_module
 
-# A bare type is an argument of the caller; `ptr!` is an alloca.
+# A bare type is an argument of the caller; `ptr!` is an alloca; `N4` is a scalable vector of floats.
 OLD_CALLS = """
 void lifetime.start.p0(i64 4, ptr!)
 void lifetime.end.p0(i64 4, ptr)
@@ -48,6 +48,11 @@ void stackprotectorcheck(ptr)
 i32 experimental.vector.reduce.umax.i32.v2i32(<2 x i32>)
 float experimental.vector.reduce.v2.fadd.f32.v2f32(float, <2 x float>)
 %pair sadd.with.overflow.i32(i32, i32)
+N4 aarch64.sve.rev.nxv4f32(N4)
+N8 aarch64.sve.ld2.nxv8f32.nxv4i1(<vscale x 4 x i1>, ptr)
+N4 aarch64.sve.tuple.get.nxv4f32.nxv8f32(N8, i32 1)
+N8 aarch64.sve.tuple.set.nxv8f32.nxv4f32(N8, i32 1, N4)
+N8 aarch64.sve.tuple.create2.nxv8f32.nxv4f32(N4, N4)
 i32 aarch64.rbit.i32(i32)
 <2 x float> aarch64.neon.frintn.v2f32(<2 x float>)
 <2 x float> aarch64.neon.addp.v2f32(<2 x float>, <2 x float>)
@@ -150,6 +155,7 @@ def read_both_ways(llvm, text):
 
 
 def caller_of(call):
+    call = re.sub(r"N(\d)", r"<vscale x \1 x float>", call)
     result, name, listed = re.fullmatch(r"(.*?) ([\w.]+)\((.*)\)", call).groups()
     types, arguments, parameters = [], [], []
     for index, argument in enumerate(filter(None, listed.split(", "))):

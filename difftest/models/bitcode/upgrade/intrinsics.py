@@ -5,22 +5,17 @@ that took a typed pointer has a new name, and so has every one that became overl
 """
 
 import re
-from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from difftest.ir import types as ir
-from difftest.ir.calls import Call
-from difftest.ir.constants import ConstantInt, Poison, zero
-from difftest.ir.instructions import Alloca, Cast, ExtractValue, GetElementPtr, InsertValue
 from difftest.ir.intrinsics import mangle
 from difftest.ir.module import Function
-from difftest.ir.types import FunctionType, PointerType, StructType, Type, VectorType
-from difftest.ir.values import Value
+from difftest.ir.types import FunctionType, PointerType, StructType
 from difftest.models.bitcode.state import State
 from difftest.models.bitcode.types import Shape
-from difftest.models.bitcode.upgrade.site import Site, declare
-
-Rewrite = Callable[[Site, Function], Value | None]
+from difftest.models.bitcode.upgrade import rewrites
+from difftest.models.bitcode.upgrade.rewrites import Retype, Rewrite
+from difftest.models.bitcode.upgrade.site import declare
 
 
 class Successor(NamedTuple):
@@ -35,132 +30,7 @@ class Rule(NamedTuple):
     name: str
     overloads: str  # a digit for each type in the new name: 0 for the result, 1 for the first parameter...
     rewrite: Rewrite | None = None
-    # From the old result and parameter types to the new ones; None if they are not the old ones.
-    retype: Callable[[Sequence[Type]], Sequence[Type] | None] = lambda types: types
-
-
-def _same_arguments(site: Site, new: Function) -> Value:
-    return site.call(new, site.arguments)
-
-
-def _padded(site: Site, new: Function) -> Value:
-    """New trailing parameters get their neutral value."""
-    added = new.function_type.parameters[len(site.arguments) :]
-    return site.call(new, site.arguments + [zero(type) for type in added])
-
-
-def _appending(
-    old_counts: Sequence[int], total: int, type: Type | int
-) -> Callable[[Sequence[Type]], Sequence[Type] | None]:
-    """`type` may be the position of another type."""
-
-    def retype(types: Sequence[Type]) -> Sequence[Type] | None:
-        if len(types) - 1 not in old_counts:
-            return None
-        return [*types, *[types[type] if isinstance(type, int) else type] * (total + 1 - len(types))]
-
-    return retype
-
-
-def _dropping(count: int, index: int) -> Callable[[Sequence[Type]], Sequence[Type] | None]:
-    return lambda types: [*types[: index + 1], *types[index + 2 :]] if len(types) == count + 1 else None
-
-
-def _memory_operation(site: Site, new: Function) -> Value:
-    """The alignment was an argument; now it is an attribute of the pointers."""
-    old, align = site.old.attributes, site.number(3)
-    call = site.call(new, [*site.arguments[:3], site.arguments[4]])
-    call.attributes = old
-    old.parameters = {min(index, 3): kept for index, kept in old.parameters.items() if index != 3}
-    for index in range(1 if "memset" in new.name else 2):
-        old.parameters.get(index, {}).pop("align", None)
-        if align:
-            old.parameters.setdefault(index, {})["align"] = align
-    return call
-
-
-def _masked_access(site: Site, new: Function) -> Value:
-    """Likewise. The pointer is the argument before the alignment."""
-    is_load = site.type is not ir.VOID
-    at, accessed = (1, site.type) if is_load else (2, site.arguments[0].type)
-    is_scattered = isinstance(site.arguments[at - 1].type, VectorType) and isinstance(accessed, VectorType)
-    align = site.number(at) or (site.state.module.layout.abi_align(accessed.scalar) if is_scattered else 1)
-    call = site.call(new, site.arguments[:at] + site.arguments[at + 1 :])
-    call.attributes.parameters[at - 1] = {"align": align}
-    call.metadata, call.tail = site.old.metadata, site.old.tail
-    return call
-
-
-def _lifetime(site: Site, new: Function) -> Value | None:
-    """A marker now covers a whole alloca, and means nothing on any other pointer."""
-    pointer, seen = site.arguments[1], set()
-    while pointer not in seen and (source := _uncast(pointer)):
-        seen.add(pointer)
-        pointer = source
-    if not isinstance(pointer, Alloca):
-        return None
-    return site.intrinsic(".".join(new.name.split(".")[1:3]), ir.VOID, [pointer], pointer.type)
-
-
-def _uncast(pointer: Value) -> Value | None:
-    if isinstance(pointer, Cast) and pointer.opcode in ("bitcast", "addrspacecast"):
-        return pointer.value if isinstance(pointer.value.type, PointerType) else None
-    if isinstance(pointer, GetElementPtr):
-        is_zero = all(isinstance(index, ConstantInt) and index.is_zero for index in pointer.indices)
-        return pointer.pointer if is_zero else None
-    if isinstance(pointer, Call):
-        parameters = pointer.attributes.parameters
-        if pointer.called_function:
-            parameters = pointer.called_function.attributes.parameters | {
-                index: found for index, found in parameters.items() if "returned" in found
-            }
-        return next(
-            (pointer.arguments[index] for index in parameters if "returned" in parameters[index]), None
-        )
-    return None
-
-
-def _reinterpreted(site: Site, new: Function) -> Value:
-    """The same bits under other types."""
-    pairs = zip(site.arguments, new.function_type.parameters, strict=False)
-    call = site.call(new, [site.cast("bitcast", argument, type) for argument, type in pairs])
-    return site.cast("bitcast", call, site.type)
-
-
-def _lanes(lane: Type, *positions: int) -> Callable[[Sequence[Type]], Sequence[Type] | None]:
-    """Integer vectors at these positions get lanes of another type."""
-
-    def retype(types: Sequence[Type]) -> Sequence[Type] | None:
-        new = list(types)
-        for position in positions:
-            old = types[position]
-            if (
-                not isinstance(old, VectorType)
-                or not isinstance(old.element, ir.IntType)
-                or old.element is lane
-            ):
-                return None
-            new[position] = VectorType(lane, old.count * old.element.bits // (8 if lane is ir.I8 else 16))
-        return new
-
-    return retype
-
-
-def _to_named_struct(site: Site, new: Function) -> Value:
-    call, result = site.add(Call(new.function_type, new, site.arguments)), Poison(site.type)
-    call.attributes = site.old.attributes
-    whole: Value = result
-    for index in range(len(site.type.subtypes)):
-        whole = site.add(InsertValue(whole, site.add(ExtractValue(call, [index])), [index]))
-    return whole
-
-
-def _only_floats(types: Sequence[Type]) -> Sequence[Type] | None:
-    return types if isinstance(types[0].scalar, ir.FloatType) else None
-
-
-def _coroutine_end(types: Sequence[Type]) -> Sequence[Type] | None:
-    return [ir.VOID, *types[1:], ir.TOKEN] if len(types) == 3 else None
+    retype: Retype = lambda types: types
 
 
 # The families in which a struct result is a list of results, and so must be a literal struct.
@@ -169,23 +39,23 @@ _LONGEST_MANGLING = 400
 _SAME = r"\g<0>"
 _ARM_ROUNDING = {"a": "round", "n": "roundeven", "m": "floor", "p": "ceil", "x": "rint", "z": "trunc"}
 _RULES = (
-    Rule(r"lifetime\.(start|end)", _SAME, "1", _lifetime, _dropping(2, 1)),
-    Rule(r"mem(cpy|move)", _SAME, "123", _memory_operation, _dropping(5, 3)),
-    Rule(r"memset", _SAME, "13", _memory_operation, _dropping(5, 3)),
-    Rule(r"masked\.(load|gather)", _SAME, "01", _masked_access, _dropping(4, 1)),
-    Rule(r"masked\.(store|scatter)", _SAME, "12", _masked_access, _dropping(4, 2)),
-    Rule(r"ct[lt]z", _SAME, "1", _padded, _appending([1], 2, ir.I1)),
-    Rule(r"objectsize", _SAME, "01", _padded, _appending([2, 3], 4, ir.I1)),
-    Rule(r"objectsize", _SAME, "01", _same_arguments),
-    Rule(r"var\.annotation", _SAME, "12", _padded, _appending([4], 5, 2)),
-    Rule(r"ptr\.annotation", _SAME, "12", _padded, _appending([4], 5, 2)),
-    Rule(r"coro\.end$", _SAME, "", _padded, _coroutine_end),
+    Rule(r"lifetime\.(start|end)", _SAME, "1", rewrites.lifetime, rewrites.dropping(2, 1)),
+    Rule(r"mem(cpy|move)", _SAME, "123", rewrites.memory_operation, rewrites.dropping(5, 3)),
+    Rule(r"memset", _SAME, "13", rewrites.memory_operation, rewrites.dropping(5, 3)),
+    Rule(r"masked\.(load|gather)", _SAME, "01", rewrites.masked_access, rewrites.dropping(4, 1)),
+    Rule(r"masked\.(store|scatter)", _SAME, "12", rewrites.masked_access, rewrites.dropping(4, 2)),
+    Rule(r"ct[lt]z", _SAME, "1", rewrites.padded, rewrites.appending([1], 2, ir.I1)),
+    Rule(r"objectsize", _SAME, "01", rewrites.padded, rewrites.appending([2, 3], 4, ir.I1)),
+    Rule(r"objectsize", _SAME, "01", rewrites.same_arguments),
+    Rule(r"var\.annotation", _SAME, "12", rewrites.padded, rewrites.appending([4], 5, 2)),
+    Rule(r"ptr\.annotation", _SAME, "12", rewrites.padded, rewrites.appending([4], 5, 2)),
+    Rule(r"coro\.end$", _SAME, "", rewrites.padded, rewrites.coroutine_end),
     Rule(r"(var\.|ptr\.|)annotation|powi", _SAME, "12"),
     Rule(r"va_(start|end|copy)|stackrestore|prefetch|eh\.typeid\.for", _SAME, "1"),
     Rule(r"invariant\.start", _SAME, "2"),
     Rule(r"invariant\.end", _SAME, "3"),
     Rule(r"stacksave|frameaddress|addressofreturnaddress|sponentry", _SAME, "0"),
-    Rule(r"(arm\.|aarch64\.|)thread\.pointer", "thread.pointer", "0", _same_arguments),
+    Rule(r"(arm\.|aarch64\.|)thread\.pointer", "thread.pointer", "0", rewrites.same_arguments),
     Rule(r"invariant\.group\.barrier", "launder.invariant.group", "1"),
     Rule(r"flt\.rounds", "get.rounding", ""),
     Rule(r"experimental\.(stepvector|vector\.(?:reverse|interleave2))", r"\1", "0"),
@@ -195,20 +65,50 @@ _RULES = (
     Rule(r"experimental\.(vector\.reduce\.(?:add|mul|and|x?or|[suf]m(?:ax|in)))", r"\1", "1"),
     Rule(r"experimental\.vector\.reduce\.v2\.(fadd|fmul)", r"vector.reduce.\1", "2"),
     Rule(r"experimental\.(vector\.partial\.reduce\.add)", r"\1", "12"),
-    Rule(r"(arm|aarch64|aarch64\.neon)\.rbit|nvvm\.brev(32|64)", "bitreverse", "0", _same_arguments),
-    Rule(r"arm\.neon\.vclz|nvvm\.clz\.i", "ctlz", "0", _padded, _appending([1], 2, ir.I1)),
-    Rule(r"arm\.neon\.vcnt|nvvm\.popc\.i", "ctpop", "0", _same_arguments),
+    Rule(r"(arm|aarch64|aarch64\.neon)\.rbit|nvvm\.brev(32|64)", "bitreverse", "0", rewrites.same_arguments),
+    Rule(r"arm\.neon\.vclz|nvvm\.clz\.i", "ctlz", "0", rewrites.padded, rewrites.appending([1], 2, ir.I1)),
+    Rule(r"arm\.neon\.vcnt|nvvm\.popc\.i", "ctpop", "0", rewrites.same_arguments),
     Rule(r"arm\.neon\.vq(add|sub)([su])", r"\2\1.sat", "0"),
     *(
         Rule(rf"arm\.(neon|mve)\.vrint{letter}(?=\.v|\.f)", name, "0")
         for letter, name in _ARM_ROUNDING.items()
     ),
-    Rule(r"arm\.neon\.vst[1-4](lane)?", _SAME, "12", _same_arguments),
+    Rule(r"arm\.neon\.vst[1-4](lane)?", _SAME, "12", rewrites.same_arguments),
     Rule(r"arm\.neon\.vld[1-4](lane)?", _SAME, "v1"),
+    Rule(r"aarch64\.sve\.rev(?=\.nxv)", "vector.reverse", "0"),
+    Rule(r"aarch64\.sve\.addqv", "aarch64.sve.faddqv", "02", None, rewrites.only_floats),
+    Rule(r"aarch64\.sve\.ld[234](?=\.nxv)", r"\g<0>.sret", "v", rewrites.tuple_load, rewrites.as_struct),
+    Rule(
+        r"aarch64\.sve\.tuple\.get",
+        "vector.extract",
+        "01",
+        rewrites.subvector,
+        lambda old: [*old[:2], ir.I64],
+    ),
+    Rule(
+        r"aarch64\.sve\.tuple\.set",
+        "vector.insert",
+        "12",
+        rewrites.subvector,
+        lambda old: [*old[:2], old[3], ir.I64],
+    ),
+    Rule(
+        r"aarch64\.sve\.tuple\.create[234]",
+        "vector.insert",
+        "12",
+        rewrites.tuple_of_arguments,
+        lambda old: [old[0], *old[:2], ir.I64],
+    ),
     Rule(r"aarch64\.neon\.frintn", "roundeven", "0"),
-    Rule(r"aarch64\.neon\.addp", "aarch64.neon.faddp", "0", None, _only_floats),
-    Rule(r"(arm|aarch64)\.neon\.bfdot", _SAME, "02", _reinterpreted, _lanes(ir.BFLOAT, 2, 3)),
-    Rule(r"(arm|aarch64)\.neon\.bfm(mla|lalb|lalt)", _SAME, "", _reinterpreted, _lanes(ir.BFLOAT, 2, 3)),
+    Rule(r"aarch64\.neon\.addp", "aarch64.neon.faddp", "0", None, rewrites.only_floats),
+    Rule(r"(arm|aarch64)\.neon\.bfdot", _SAME, "02", rewrites.reinterpreted, rewrites.lanes(ir.BFLOAT, 2, 3)),
+    Rule(
+        r"(arm|aarch64)\.neon\.bfm(mla|lalb|lalt)",
+        _SAME,
+        "",
+        rewrites.reinterpreted,
+        rewrites.lanes(ir.BFLOAT, 2, 3),
+    ),
     Rule(r"nvvm\.(max|min)\.(?:s|i|ll)", r"s\1", "0"),
     Rule(r"nvvm\.(max|min)\.u(?:s|i|ll)", r"u\1", "0"),
     Rule(r"amdgcn\.alignbit", "fshr", "0"),
@@ -218,11 +118,37 @@ _RULES = (
     Rule(r"wasm\.fms", "wasm.relaxed.nmadd", "0"),
     Rule(r"wasm\.laneselect", "wasm.relaxed.laneselect", "0"),
     Rule(r"wasm\.(dot\.i8x16\.i7x16\.(add\.)?signed)", r"wasm.relaxed.\1", ""),
-    Rule(r"x86\.avx(512|2|10)\.vpdpb[su][su]ds?\.\d+", _SAME, "", _reinterpreted, _lanes(ir.I8, 2, 3)),
-    Rule(r"x86\.avx(512|2|10)\.vpdpw[su][su]ds?\.\d+", _SAME, "", _reinterpreted, _lanes(ir.I16, 2, 3)),
-    Rule(r"x86\.avx512bf16\.cvtne2?ps2bf16\.\d+", _SAME, "", _reinterpreted, _lanes(ir.BFLOAT, 0)),
-    Rule(r"x86\.avx512bf16\.mask\.cvtneps2bf16\.128", _SAME, "", _reinterpreted, _lanes(ir.BFLOAT, 0, 2)),
-    Rule(r"x86\.avx512bf16\.dpbf16ps\.\d+", _SAME, "", _reinterpreted, _lanes(ir.BFLOAT, 2, 3)),
+    Rule(
+        r"x86\.avx(512|2|10)\.vpdpb[su][su]ds?\.\d+",
+        _SAME,
+        "",
+        rewrites.reinterpreted,
+        rewrites.lanes(ir.I8, 2, 3),
+    ),
+    Rule(
+        r"x86\.avx(512|2|10)\.vpdpw[su][su]ds?\.\d+",
+        _SAME,
+        "",
+        rewrites.reinterpreted,
+        rewrites.lanes(ir.I16, 2, 3),
+    ),
+    Rule(
+        r"x86\.avx512bf16\.cvtne2?ps2bf16\.\d+",
+        _SAME,
+        "",
+        rewrites.reinterpreted,
+        rewrites.lanes(ir.BFLOAT, 0),
+    ),
+    Rule(
+        r"x86\.avx512bf16\.mask\.cvtneps2bf16\.128",
+        _SAME,
+        "",
+        rewrites.reinterpreted,
+        rewrites.lanes(ir.BFLOAT, 0, 2),
+    ),
+    Rule(
+        r"x86\.avx512bf16\.dpbf16ps\.\d+", _SAME, "", rewrites.reinterpreted, rewrites.lanes(ir.BFLOAT, 2, 3)
+    ),
 )
 
 
@@ -245,7 +171,7 @@ def find_successor(state: State, old: Function, signature: Shape) -> Successor |
         and _SEVERAL_RESULTS.match(name)
     ):
         literal = FunctionType(StructType(result.fields), type.parameters, type.vararg)
-        return _succeed(state, old, name, literal, _to_named_struct)
+        return _succeed(state, old, name, literal, rewrites.to_named_struct)
     return _succeed(state, old, name, type, None)
 
 

@@ -1,6 +1,7 @@
 """A call that is being replaced, and the few kinds of instruction that replace calls."""
 
 from collections.abc import Sequence
+from typing import TypeVar
 
 from difftest.ir.calls import Call
 from difftest.ir.constants import Constant, ConstantInt
@@ -13,6 +14,8 @@ from difftest.models.bitcode.errors import Malformed, require
 from difftest.models.bitcode.expressions import constant_cast
 from difftest.models.bitcode.names import Names
 from difftest.models.bitcode.state import State
+
+ValueT = TypeVar("ValueT", bound=Value)
 
 
 def declare(state: State, name: str, type: FunctionType, overloads: Sequence[Type] = ()) -> Function:
@@ -57,11 +60,14 @@ class Site:
         return self.add(Cast(opcode, value, type), name)
 
     def call(self, function: Function, arguments: Sequence[Value]) -> Call:
-        """A new call that takes over the old one's name."""
-        call, name = self.add(Call(function.function_type, function, arguments)), self.old.name
+        return self.succeeding(self.add(Call(function.function_type, function, arguments)))
+
+    def succeeding(self, value: ValueT) -> ValueT:
+        """Hand the old call's name over."""
+        name = self.old.name
         self._names.give(self.old, "")
-        self._names.give(call, name)
-        return call
+        self._names.give(value, name)
+        return value
 
     def intrinsic(self, name: str, result: Type, arguments: Sequence[Value], *overloads: Type) -> Call:
         type = FunctionType(result, [argument.type for argument in arguments])
