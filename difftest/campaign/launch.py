@@ -36,6 +36,7 @@ def prepare(given: Mapping[str, Any], out: Path | None, policy: Policy, *, resum
         version = llvm.version
     if earlier and earlier.llvm != version:
         raise DifftestError(f"{out}: was run with LLVM {earlier.llvm}, and this is {version}")
+    policy = replace(policy, brief=not earlier and not any(budget in given for budget in _BUDGETS))
     summary = replace(earlier, plan=plan) if earlier else Summary(plan, version)
     return Campaign(summary, out or unused_folder(f"seed-{plan.seed}"), llvm, policy)
 

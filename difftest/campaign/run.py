@@ -30,6 +30,8 @@ _REDUCTION_SECONDS = 120
 _RESERVED_SECONDS = 30
 MAX_RESERVED_SHARE = 0.3
 """A timed run stops judging early, to leave this long for each finding to reduce, up to this share."""
+_CONFIRMATION_SECONDS = 0.2
+_BRIEF_SECONDS = 50
 _GRACE_SECONDS = 2
 """Past the end of a timed run, for the work in hand."""
 _MAX_GENERATIONS = 2
@@ -45,6 +47,8 @@ class Policy:
     reduce: bool = True
     malformed_fails: bool = False
     traced: bool = False
+    brief: bool = False
+    """Whether reductions are cut short, so that the run ends within a minute."""
 
 
 class Campaign:
@@ -134,9 +138,12 @@ class Campaign:
     def is_time_to_investigate(self, jobs: int) -> bool:
         if self.plan.seconds is None:
             return self.interrupted
-        waiting = sum(map(self._wants_reducing, self.summary.findings.values()))
-        reserved = min(math.ceil(waiting / jobs) * _RESERVED_SECONDS, self.plan.seconds * MAX_RESERVED_SHARE)
-        return self.interrupted or self.remaining <= reserved
+        findings = self.summary.findings.values()
+        needed = math.ceil(sum(map(self._wants_reducing, findings)) / jobs) * _RESERVED_SECONDS
+        needed_too = len(findings) * _CONFIRMATION_SECONDS / jobs
+        return self.interrupted or self.remaining <= min(
+            needed + needed_too, self.plan.seconds * MAX_RESERVED_SHARE
+        )
 
     def judge_cases(self, pool: Pool, sources: MutationSources | None = None) -> None:
         """Batches are absorbed in order, so each target's count is also the place to resume from."""
@@ -186,8 +193,8 @@ class Campaign:
                     pool.abandon()
                     return
                 while queue and len(pool) < pool.size:
-                    rounds = math.ceil(sum(map(self._wants_reducing, queue)) / pool.size) or 1
-                    self._begin(queue.popleft(), pool, (self.remaining - 1) / rounds if may_reduce else 0)
+                    seconds = self._time_to_reduce(queue, pool.size) if may_reduce else 0
+                    self._begin(queue.popleft(), pool, seconds)
                 for finding, report in pool.finished(POLL_SECONDS):
                     self._conclude(finding, report)
                     others += report.others
@@ -196,9 +203,16 @@ class Campaign:
                 if other.id not in self.summary.findings:
                     self._record(other, case)
 
+    def _time_to_reduce(self, queue: deque[Finding], jobs: int) -> float:
+        """The fair share, of the time that is left, of the finding at the head of the queue."""
+        if not self._wants_reducing(queue[0]):
+            return 0
+        left = max(_BRIEF_SECONDS - self.elapsed, 1) if self.policy.brief else self.remaining - 1
+        left -= min(len(queue) * _CONFIRMATION_SECONDS / jobs, left / 2, _RESERVED_SECONDS)
+        return min(left / math.ceil(sum(map(self._wants_reducing, queue)) / jobs), _REDUCTION_SECONDS)
+
     def _begin(self, finding: Finding, pool: Pool, seconds: float) -> None:
         folder = self._folder_of(finding)
-        seconds = min(seconds, _REDUCTION_SECONDS) if self._wants_reducing(finding) else 0
         work = partial(
             investigate, finding, folder.load_best(), self.llvm, seconds, folder if pool.is_local else None
         )

@@ -18,7 +18,8 @@ def _ticks(text: str, least: int) -> str:
 
 def _code(text: str) -> str:
     text = " ".join(text.split())
-    return f"{_ticks(text, 1)} {text} {_ticks(text, 1)}"
+    fence, padding = _ticks(text, 1), " " * ("`" in text)
+    return fence + padding + text + padding + fence
 
 
 def _fenced(text: str, language: str = "") -> str:
