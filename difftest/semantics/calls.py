@@ -36,6 +36,7 @@ from difftest.semantics.values import (
 )
 
 _BYTES_WRITTEN: Final = 4
+_POINTERS_KEPT: Final = 6
 _BYTES_HASHED: Final = 8
 _NO_ATTRIBUTES: Final = AttributeList()
 
@@ -207,6 +208,8 @@ def _hand_over(machine: Machine, plan: Plan, event: Event, index: int, pointer: 
         event.writes.append(pointer)
         if effects.may_capture(attributes) and plan.effects.other == effects.ANY:
             memory.captured[block] = pointer
+            if len(memory.captured) > _POINTERS_KEPT:
+                del memory.captured[next(iter(memory.captured))]
 
 
 def _is_free_to_write(machine: Machine, pointer: Pointer) -> bool:

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import cache, partial, reduce
 from typing import Final, TypeAlias
 
 from difftest.ir.calls import CallBase
-from difftest.semantics import accesses, floats, integers
+from difftest.ir.values import Value
+from difftest.semantics import accesses, constraints, floats, integers
 from difftest.semantics.machine import Machine
 from difftest.semantics.operations import evaluate, float_operation, integer_lane, lanewise, sign_operation
 from difftest.semantics.values import NULL, POISON, Datum, Pointer, Settled, UndefinedBehaviour
@@ -18,6 +19,7 @@ Intrinsic: TypeAlias = Callable[[Machine, CallBase, list[Datum]], Datum]
 TRAPS: Final = ("trap", "ubsantrap")
 _OVERLOADS: Final = re.compile(r"\.(?:[pifva]\d|nxv\d|bf16|ppcf128|sl?_).*")
 _NO_FLAGS: Final = frozenset[str]()
+_ASSUMED: Final = ("noundef", "nonnull", "align", "dereferenceable", "dereferenceable_or_null")
 _PARTIAL: Final = ("abs", "ctlz", "cttz", "sshl.sat", "ushl.sat")
 
 
@@ -87,10 +89,25 @@ def _is_class(machine: Machine, call: CallBase, arguments: list[Datum]) -> Datum
     return lanewise(lambda *lanes: evaluate(machine, operation, lanes, 1, False), *arguments)
 
 
-def _assume(machine: Machine, _call: CallBase, arguments: list[Datum]) -> None:
+def _assume(machine: Machine, call: CallBase, arguments: list[Datum]) -> None:
     machine.require_defined(arguments[0], "an assumption")
     if not arguments[0]:
         raise UndefinedBehaviour("a false assumption")
+    for tag, inputs in call.bundles if machine.is_source else ():
+        if tag in _ASSUMED and inputs:
+            _assume_attribute(machine, tag, inputs)
+
+
+def _assume_attribute(machine: Machine, name: str, inputs: Sequence[Value]) -> None:
+    """A bundle such as `"align"(ptr %p, i64 8, i64 4)`: that `%p`, less 4, is aligned to 8."""
+    value, *numbers = (machine.values[each] for each in inputs)
+    for number in numbers:
+        machine.require_defined(number, "an assumption")
+    if len(numbers) > 1 and value.__class__ is Pointer:
+        value = Pointer(value.block, value.offset - numbers[1])
+    check = constraints.from_attributes({"noundef": None, name: numbers[0] if numbers else 0})
+    assert check is not None
+    check.apply(machine, machine.shapes[inputs[0].type], value)
 
 
 def _pointer_mask(machine: Machine, call: CallBase, arguments: list[Datum]) -> Datum:

@@ -27,6 +27,8 @@ from difftest.semantics.world import World
 
 MAX_OBJECT_SIZE: Final = 1 << 20
 """Of what is handled in one piece: an access, or an object that the outside sees."""
+MAX_WORK: Final = 400_000
+"""For one run of the source, in units of about 256 bytes handled. It bounds time and the memory kept."""
 _PAGE: Final = 1 << 12
 _PAGED_FROM: Final = 1 << 14
 
@@ -76,6 +78,7 @@ class Memory:
         self.addressed_locals: list[Block] = []
         self.captured: dict[Block, Pointer] = {}
         """Pointers that a callee has kept, so that later ones can use them."""
+        self.work = 0
         self.has_held_poison = False
         self.poisons_padding = False
         self.keeps_high_bits = False
@@ -85,6 +88,12 @@ class Memory:
         self._pages: dict[Block, dict[int, Bytes]] = {}
         """A large local is kept in pieces, and only those that have been written."""
 
+    def spend(self, work: int) -> None:
+        """For steps whose cost grows with the size or the number of objects."""
+        self.work += work
+        if self.work > (MAX_WORK if self.is_source else 4 * MAX_WORK):
+            raise Undecided("a very long run")
+
     def contents(self, block: Block) -> Bytes:
         if block in self._pages:
             return self._read_pages(block, 0, block.size)
@@ -93,7 +102,7 @@ class Memory:
     def initial(self, block: Block) -> Bytes:
         data = self._initial.get(block)
         if data is None:
-            require_small(block.size)
+            self.spend(require_small(block.size) >> 6)
             data = uninitialised(block.size) if block.is_local else self._initialiser(block)
             data = self._initial[block] = data or self.literal(self.world.bytes_of(block, self.big_endian))
         return data
@@ -111,6 +120,8 @@ class Memory:
         return self.slice(self.written.get(block) or self.initial(block), block.size, offset, size)
 
     def write(self, block: Block, offset: int, size: int, data: Bytes) -> None:
+        if size > 256:
+            self.spend(size >> 8)
         if data[2]:
             self.has_held_poison = True
         if block.size > _PAGED_FROM and block.is_local:
@@ -141,6 +152,8 @@ class Memory:
         if size == length:
             return whole
         bits, undef, poison, marks = whole
+        if length > 256 or marks:
+            self.spend((length >> 8) + len(marks))
         shift = 8 * (length - offset - size if self.big_endian else offset)
         mask = (1 << 8 * size) - 1
         if marks:
@@ -151,6 +164,8 @@ class Memory:
         if size == length:
             return part
         bits, undef, poison, marks = whole
+        if length > 256 or marks:
+            self.spend((length >> 8) + len(marks))
         shift = 8 * (length - offset - size if self.big_endian else offset)
         keep = ~((1 << 8 * size) - 1 << shift)
         if size and (marks or part[3]):
@@ -181,6 +196,7 @@ class Memory:
         if pointer.block is not None or not pointer.offset:
             return pointer
         address = pointer.offset
+        self.spend(len(self.addressed_locals) + len(self.world.blocks))
         local = (block for block in self.addressed_locals if 0 <= address - block.address <= block.size)
         block = next(local, None) or self.world.find(address, create=create and self.is_source)
         return pointer if block is None else Pointer(block, address - block.address)

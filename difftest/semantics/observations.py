@@ -102,6 +102,7 @@ class Recorder:
                 marks = event.view.setdefault(block, memory.contents(block))[3]
                 if marks and event.reads_all and not event.is_return:
                     blocks += [to.block for _, to in marks.values() if isinstance(to, Pointer) and to.block]
+        memory.spend(len(memory.written) // 4 + 2 * len(blocks))
         self.events.append(event)
         self.count += 1
         return event.writes

@@ -40,9 +40,9 @@ class Effort(NamedTuple):
 
 
 QUICK: Final = Effort(least=2, tries=8, steps=100)
-CAREFUL: Final = Effort(least=4, tries=24, steps=5000)
+CAREFUL: Final = Effort(least=4, tries=24, steps=2000)
 THOROUGH: Final = Effort(least=8, tries=800, steps=200_000)
-_MAX_WASTED_STEPS: Final = 2 * MAX_STEPS
+_MAX_WASTED_STEPS: Final = MAX_STEPS
 
 
 def load(module: Module, *, intraprocedural: bool, like: Program | None = None) -> Program:
@@ -97,7 +97,7 @@ class Baseline:
             self.obstacles[str(error)] += 1
         else:
             self.runs.append(Run(machine, record, arguments))
-        return machine.steps
+        return machine.steps + machine.memory.work // 16
 
     def _vscale(self, number: int) -> int:
         declared = self.function.attributes.function.get("vscale_range")

@@ -13,6 +13,7 @@ declare void @use(i32)
 declare void @escape(ptr)
 declare void @peek(ptr readonly captures(none))
 declare void @other()
+declare void @llvm.assume(i1)
 declare i32 @pure(i32) memory(none) willreturn nounwind
 declare ptr @malloc(i64)
 declare void @llvm.lifetime.start.p0(ptr)
@@ -33,6 +34,10 @@ ONE_WAY = {
     "nsw": ("%r = add nsw i32 %x, 1" + RESULT, "%r = add i32 %x, 1" + RESULT),
     "exact": ("%r = lshr exact i32 %x, 1" + RESULT, "%r = lshr i32 %x, 1" + RESULT),
     "poison argument": ("%r = and i32 %x, 0" + RESULT, ZERO),
+    "assumption": (
+        'call void @llvm.assume(i1 true) ["noundef"(i32 %x)]  ret i32 %x',
+        "%r = freeze i32 %x" + RESULT,
+    ),
     "freeze": ("ret i32 %x", "%r = freeze i32 %x" + RESULT),
     "division": ("%q = udiv i32 1, %x" + ZERO, ZERO),
     "uninitialised": (SLOT + "%r = load i32, ptr %s" + RESULT, ZERO),
@@ -131,6 +136,10 @@ BEYOND = {
         "store i32 1, ptr %p  store i32 2, ptr %p2  ret i32 1",
     ),
     "out of bounds": (SLOT + "%v = load i64, ptr %s, align 4" + ZERO, "unreachable"),
+    "endless escapes": (
+        "br label %l  l: %s = alloca i8  call void @escape(ptr %s)  br label %l",
+        "br label %l  l: br label %l",
+    ),
     "endless loop": ("br label %l  l: br label %l", "br label %l  l: br label %l"),
 }
 
