@@ -1,7 +1,7 @@
-"""The bitcode target: the module written, the module that the model reads and the one LLVM reads are the same.
+"""The bitcode target: the module written, the model's reading of it and LLVM's must be the same.
 
 Two against one gives the blame. A file is judged twice: as it is, and as LLVM writes the same module. The
-verifier counts as part of reading; the model has none of its own, so LLVM's is run on the text of what it read.
+verifier counts as part of reading; the model has none, so LLVM's is run on the text of what the model read.
 """
 
 from __future__ import annotations
@@ -34,7 +34,9 @@ class _Refusal:
     def reason(self) -> str:
         """The rule that was broken, with nothing of the input in it."""
         line = self.message.partition("\n")[0].rpartition("error: ")[2]
-        return scrub(re.sub(r"'[^']*'|\(Producer: .*|: .*", "", line))
+        if unknown := re.match(r"Unknown attribute kind \(\d+\)", line):  # this number names the fault
+            return unknown[0]
+        return scrub(re.sub(r"(?<!field )'[^']*'$|\(Producer: .*|: .*", "", line))
 
 
 # A module in canonical text, a refusal, or the verdict on a side that could give neither.
@@ -120,8 +122,12 @@ def _llvm_reading(llvm: Llvm, read: Callable[[], str]) -> _Reading:
         return text
     reading = _reading(lambda: canonical(llvm, text))
     # `llvm-dis` does not verify, so there a complaint of the verifier is still to come.
-    is_unparsable = isinstance(reading, _Refusal) and "error: " in reading.message.partition("\n")[0]
-    return _unsupported("a module whose text LLVM cannot parse") if is_unparsable else reading
+    if not isinstance(reading, _Refusal) or "error: " not in reading.message.partition("\n")[0]:
+        return reading
+    if not llvm.is_modelled:
+        return _unsupported("text that the embedded LLVM cannot parse")
+    signature = f"LLVM cannot parse what it prints: {reading.reason}"
+    return Result(Verdict.INVALID_OUTPUT, Blame.LLVM, signature, reading.message, outputs={"llvm.ll": text})
 
 
 def _written(llvm: Llvm, text: str | None, data: bytes, readings: tuple[_Reading, _Reading]) -> str | None:

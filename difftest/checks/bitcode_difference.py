@@ -13,7 +13,7 @@ from difftest.checks.compare import unified_diff
 
 _NUMBERING = re.compile(r"(?<=[!#%@])\d+|^\d+(?=:)")
 _TOKEN = re.compile(r'[%@$]?"[^"]*"|[%@$][-\w$.]+|[!#]?[\w.]+:?|\S')
-_KEYWORD = re.compile(r"[!#]?[a-z][a-zA-Z_.]+:?")
+_KEYWORD = re.compile(r"(?!i\d|x86_fp|fp128|ppc_fp)[!#]?[a-z][\w.]+:?")
 _TYPES = frozenset(("ptr", "half", "bfloat", "float", "double", "void", "label", "vscale"))
 _CONSTRUCTS = (
     r"!\w* = (?:distinct )?!(\w+)",
@@ -22,6 +22,8 @@ _CONSTRUCTS = (
     r"(?:target )?(define|declare|attributes|source_filename|datalayout|triple|module asm)",
 )
 _SYNONYMS = {"constant": "global", "declare": "function", "define": "function"}
+# A fault in one of these is the same fault wherever the constant stands.
+_CONSTANTS = ("blockaddress", "dso_local_equivalent", "no_cfi", "ptrauth", "splat", "inrange")
 _MAX_LINES = 16
 
 
@@ -35,7 +37,10 @@ def name_difference(first: str, second: str) -> str:
     unnumbered = ((_NUMBERING.sub("", one), _NUMBERING.sub("", other)) for one, other in pairs)
     one, other = next((pair for pair in unnumbered if pair[0] != pair[1]), pairs[0])
     constructs = sorted({_construct(one), _construct(other)})
-    return " or ".join(constructs) if len(constructs) > 1 else f"{constructs[0]}: {_place(one, other)}"
+    if len(constructs) > 1:
+        return " or ".join(constructs)
+    place = _place(one, other)
+    return place if place in _CONSTANTS else f"{constructs[0]}: {place}"
 
 
 def show_difference(first: tuple[str, str], second: tuple[str, str]) -> str:
@@ -54,17 +59,17 @@ def _construct(line: str) -> str:
 
 
 def _place(one: str, other: str) -> str:
-    """A keyword that only one line has; failing that, the last keyword before the lines part."""
+    """A field or keyword that only one line has; failing that, the last keyword before the lines part."""
     tokens = _TOKEN.findall(one), _TOKEN.findall(other)
     keywords = [{token for token in side if _is_keyword(token)} for side in tokens]
     if lone := keywords[0] ^ keywords[1]:
-        return min(lone).removesuffix(":")
+        return str(min(lone, key=lambda word: (not word.endswith(":"), word))).removesuffix(":")
     place = "operand"
     for token, counterpart in zip(*tokens, strict=False):
         if token != counterpart:
             break
         place = token if _is_keyword(token) else place
-    return "operand" if place == _construct(one) else place.removesuffix(":")
+    return "operand" if _SYNONYMS.get(place, place) == _construct(one) else place.removesuffix(":")
 
 
 def _is_keyword(token: str) -> bool:

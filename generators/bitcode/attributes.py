@@ -1,7 +1,7 @@
 """The attribute tables.
 
-A *group* holds the attributes of one parameter, of the result or of the function. A *list* names the groups of
-one function or call. Before LLVM 3.3 there were no groups, and a list held one bit mask for each place.
+A *group* holds the attributes of one parameter, of the result or of the function. A *list* names the groups
+of one function or call. Before LLVM 3.3 there were no groups, and a list held one bit mask for each place.
 """
 
 from __future__ import annotations

@@ -11,7 +11,7 @@ from collections.abc import Callable
 
 from difftest.ir.bitcode.codes import BlockId
 from difftest.ir.bitcode.offsets import serialise_module
-from difftest.ir.bitcode.stream import MAGIC, Block, Record, Stream
+from difftest.ir.bitcode.stream import MAGIC, Block, Item, Record, Stream
 from difftest.ir.choices import Choices
 
 _EXTREMES = (0, 1, 63, 255, 1000, 65535, (1 << 32) - 1, 1 << 32, 1 << 63, (1 << 64) - 1)
@@ -88,9 +88,8 @@ def _move_record(block: Block, record: Record, choices: Choices) -> None:
 
 
 def _drop_or_repeat_block(block: Block, record: Record, choices: Choices) -> None:
-    if not block.blocks():
-        return _drop_record(block, record, choices)
-    index = block.items.index(inner := choices.pick(block.blocks()))
+    inner: Item = choices.pick(block.blocks()) if block.blocks() else record
+    index = block.items.index(inner)
     block.items[index : index + 1] = [inner] * choices.pick((0, 2))
 
 

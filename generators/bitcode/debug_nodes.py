@@ -39,7 +39,12 @@ _POINTER_AUTHENTICATION = {
     "ptrAuthAuthenticatesNullValues": 22,
 }
 # Lengths that no release wrote, because the next field arrived together with the last.
-_NEVER_WRITTEN = {Code.LOCATION: 7, Code.FILE: 4, Code.DERIVED_TYPE: 14, Code.COMPOSITE_TYPE: 19}
+_NEVER_WRITTEN: dict[int, int] = {
+    Code.LOCATION: 7,
+    Code.FILE: 4,
+    Code.DERIVED_TYPE: 14,
+    Code.COMPOSITE_TYPE: 19,
+}
 _OLD_SUBPROGRAM_FLAGS = 0x11F
 _OLD_MAIN_FLAG = 1 << 21
 
@@ -221,10 +226,10 @@ def _old_subprogram(node: MDNode, values: dict[str, int], function: int) -> list
     values |= {"virtuality": flags & 3, "flags": values["flags"] | _OLD_MAIN_FLAG * (flags >> 8)}
     values["unit"] = function or values["unit"]
     names = """scope name linkageName file line type isLocal isDefinition scopeLine containingType virtuality
-        virtualIndex flags isOptimized unit templateParams declaration retainedNodes""".split()
+        virtualIndex flags isOptimized unit templateParams declaration retainedNodes"""
     if values["thisAdjustment"] or values["thrownTypes"]:
-        names += ["thisAdjustment"] + ["thrownTypes"] * bool(values["thrownTypes"])
-    return [node.distinct | 2 * (not function), *[values[name] for name in names]]
+        names += " thisAdjustment" + " thrownTypes" * bool(values["thrownTypes"])
+    return [node.distinct | 2 * (not function), *[values[name] for name in names.split()]]
 
 
 def _link(node: MDNode, name: str) -> Metadata | None:

@@ -12,7 +12,7 @@ from difftest.ir.choices import Choices
 from difftest.ir.constants import Constant, ConstantExpr, ConstantInt, InlineAsm, Poison, i32
 from difftest.ir.instructions import Instruction
 from difftest.ir.metadata import DIArgList, ValueAsMetadata
-from difftest.ir.module import Argument, Function, Module
+from difftest.ir.module import Argument, BasicBlock, Function, Module
 from difftest.ir.types import (
     DOUBLE,
     I32,
@@ -52,7 +52,7 @@ def operand_types(instruction: Instruction, typing: Typing) -> list[Type]:
 
 
 def cast_pointers(function: Function, typing: Typing) -> None:
-    """Add the bitcasts that typed pointers need. Casts of constants leave no trace, so they need no change."""
+    """Add the bitcasts that typed pointers need. Those of constants leave no trace in the module."""
     for instruction in list(function.instructions()):
         if isinstance(instruction, CallBase) and isinstance(asm := instruction.callee, InlineAsm):
             signature = typing.signature(asm.function_type, instruction.attributes)
@@ -117,16 +117,43 @@ class Expander:
         self._module, self._choices = module, choices
         self.expanded: dict[Instruction, None] = {}
         self._new: list[Instruction] = []
+        self._edges: list[tuple[BasicBlock, BasicBlock, list[Instruction]]] = []
 
     def expand(self, skipped: dict[Instruction, ir.CmpXchg]) -> None:
         for user in list(self._module.instructions()):
             index = self._replaceable(user)
             if index is not None and user not in skipped.values() and self._choices.chance(0.3):
-                self._new = []
-                user.set_operand(index, self._expression(user.operands[index].type))
-                for instruction in self._new:
-                    instruction.name = f"{EXPANDED_NAME}{len(self.expanded)}"
-                    self.expanded[instruction.insert_before(user)] = None
+                for instruction in self._replace(user, index):
+                    instruction.insert_before(user)
+        for function in self._module.definitions:
+            for block in function.blocks:
+                self._expand_on_edge(block)
+
+    def _replace(self, user: Instruction, index: int) -> list[Instruction]:
+        self._new = []
+        user.set_operand(index, self._expression(user.operands[index].type))
+        for instruction in self._new:
+            instruction.name = f"{EXPANDED_NAME}{len(self.expanded)}"
+            self.expanded[instruction] = None
+        return self._new
+
+    def _expand_on_edge(self, block: BasicBlock) -> None:
+        for phi in block.phis:
+            for index, (value, source) in enumerate(phi.incoming):
+                is_plain = isinstance(source.terminator, ir.Branch) and phi.blocks.count(source) == 1
+                if is_plain and isinstance(value, Constant) and _is_numeric(value.type):
+                    self._edges.append((source, block, self._replace(phi, index)))
+                    return
+
+    def split_edges(self) -> None:
+        """What a phi needs gets a block on the edge. The file has no such block, so do this after writing."""
+        for source, target, instructions in self._edges:
+            edge = target.parent.add_block(f"phi.{instructions[0].name}", before=target)
+            for instruction in (*instructions, ir.Branch(target)):
+                edge.append(instruction)
+            source.terminator.set_operand(source.terminator.operands.index(target), edge)
+            for phi in target.phis:
+                phi.blocks[phi.blocks.index(source)] = edge
 
     def _replaceable(self, user: Instruction) -> int | None:
         """An operand that may become an instruction."""

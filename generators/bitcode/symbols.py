@@ -91,7 +91,7 @@ class SymbolWriter:
             bit_set(variable.sanitizers, numbering.SANITIZER_FLAGS),
             numbering.CODE_MODELS.index(variable.code_model),
         ]
-        return self._aged(ModuleCode.GLOBALVAR, self._trimmed(operands, shortest=6))
+        return self._aged(variable, ModuleCode.GLOBALVAR, self._trimmed(operands, shortest=6))
 
     def _function(self, function: Function) -> Pending:
         tables, extras = self._tables, function.extras
@@ -116,7 +116,7 @@ class SymbolWriter:
             function.type.address_space,
             *self._string(function.partition),
         ]
-        return self._aged(ModuleCode.FUNCTION, self._trimmed(operands, shortest=8))
+        return self._aged(function, ModuleCode.FUNCTION, self._trimmed(operands, shortest=8))
 
     def _alias(self, alias: GlobalAlias) -> Pending:
         tables, typing, target = self._tables, self._tables.typing, alias.operands[0]
@@ -140,15 +140,23 @@ class SymbolWriter:
         is_set = [int(operand != 0) for operand in operands]
         return operands[: self._style.trim(is_set, [0] * len(operands), shortest)]
 
-    def _aged(self, code: ModuleCode, operands: list[Operand]) -> Pending:
+    def _aged(self, value: GlobalValue, code: ModuleCode, operands: list[Operand]) -> Pending:
         """Now and then with one of the numbers that the linkage had before."""
-        assert isinstance(linkage := operands[3], int)
+        linkage = operands[3]
+        assert isinstance(linkage, int)
         numbers = [
             number for number, name in numbering.LINKAGES.items() if name == numbering.LINKAGES[linkage]
         ]
         if self._style.old() and len(operands) > _COMDAT_FIELD[code]:
             operands[3] = self._style.choices.pick(numbers)
+        elif len(operands) <= _COMDAT_FIELD[code] and self._implies_comdat(value, numbers[0]):
+            operands[3], value.comdat = numbers[0], Comdat(value.name)
         return Pending(code, operands)
+
+    def _implies_comdat(self, value: GlobalValue, linkage: int) -> bool:
+        """It is made when the symbol table names the value, unless the target has no comdats."""
+        is_possible = self._style.version < 2 and value.name and value.module and not value.module.triple
+        return bool(is_possible) and linkage in numbering.LINKAGES_WITH_IMPLICIT_COMDAT and self._style.old()
 
 
 def _visibility(value: GlobalValue) -> int:

@@ -20,11 +20,9 @@ from generators.bitcode.operands import characters
 from generators.bitcode.style import Style
 
 _SIMPLE = {
-    ir.VOID: TypeCode.VOID, ir.LABEL: TypeCode.LABEL, ir.METADATA: TypeCode.METADATA, ir.TOKEN: TypeCode.TOKEN,
-    ir.X86_AMX: TypeCode.X86_AMX, ir.HALF: TypeCode.HALF, ir.BFLOAT: TypeCode.BFLOAT, ir.FLOAT: TypeCode.FLOAT,
-    ir.DOUBLE: TypeCode.DOUBLE, ir.X86_FP80: TypeCode.X86_FP80, ir.FP128: TypeCode.FP128,
-    ir.PPC_FP128: TypeCode.PPC_FP128,
-}  # fmt: skip
+    type: TypeCode[type.text.upper()]
+    for type in (ir.VOID, ir.LABEL, ir.METADATA, ir.TOKEN, ir.X86_AMX, *ir.FLOAT_TYPES)
+}
 
 
 class TypedPointer(Type):

@@ -27,13 +27,16 @@ LOST_EXPRESSIONS = "constant expressions that LLVM has lost"
 
 
 def write_module(module: Module, style: Style) -> Stream:
-    """The file, with no abbreviations yet. `module` is first changed to what it takes to be written so."""
+    """The file, with no abbreviations yet. `module` is changed to what it takes to be written so."""
     typing = Typing(style.has_typed_pointers)
-    disguises = _disguise(module, style, typing)
-    return _ModuleWriter(module, Tables(module, style, typing), disguises).write()
+    expander = Expander(module, style.choices)
+    disguises = _disguise(module, style, typing, expander)
+    stream = _ModuleWriter(module, Tables(module, style, typing), disguises).write()
+    expander.split_edges()
+    return stream
 
 
-def _disguise(module: Module, style: Style, typing: Typing) -> Disguises:
+def _disguise(module: Module, style: Style, typing: Typing, expander: Expander) -> Disguises:
     choices = style.choices
     if style.has_typed_pointers:
         for function in module.definitions:
@@ -41,7 +44,6 @@ def _disguise(module: Module, style: Style, typing: Typing) -> Disguises:
     exchanges = shorten_exchanges(module, choices) if style.implicit() else {}
     if "llvm.dbg.cu" in module.named_metadata and style.implicit() and choices.feature(OLD_LINKS, 0.3):
         reverse_links(module, choices)
-    expander = Expander(module, choices)
     if style.release < 19 and choices.feature(LOST_EXPRESSIONS, 0.4):
         expander.expand(skipped=exchanges)
     in_pads = [
@@ -152,7 +154,7 @@ class _ModuleWriter:
         return records
 
     def _metadata_of_functions(self) -> list[Metadata]:
-        """What is written with the module although only functions use it: at least the nodes that they share."""
+        """What only functions use but is written with the module: at least the nodes that they share."""
         used = [each for function in self._module.definitions for each in reachable(metadata_roots(function))]
         if not self._choices.feature("metadata inside functions", 0.6):
             return [each for each in used if not is_local(each)]

@@ -83,7 +83,8 @@ def _draft(choices: Choices, release: int) -> Draft:
         retired.add_one()
     metadata.add_named(retired.module_flags + ['i32 2, !"Debug Info Version", i32 3'] * bool(debug_info))
     # LLVM prints no definition for a struct that only the attachments of globals mention.
-    if structs := ", ".join(str(struct) for struct in types.identified if not struct.opaque):
+    structs = ", ".join(str(struct) for struct in types.identified if not struct.opaque)
+    if structs:
         draft.add(f"@structs = external global {{ {structs} }}")
     return draft
 

@@ -87,7 +87,7 @@ class Attributes:
         if isinstance(type, IntType):
             attributes += draft.maybe("zeroext; signext; noext since 20")
         if isinstance(type, PointerType):
-            attributes += draft.some(_OF_POINTERS, 0.12).format(align=draft.alignment())
+            attributes += draft.some(_OF_POINTERS, 0.12).format(align=min(draft.alignment(), 1 << 31))
         if isinstance(type.scalar, IntType) and draft.release >= 19 and self._choices.chance(0.2):
             low, high = (self._constants.integer(type.scalar.bits) for _ in range(2))
             attributes += f"range({type.scalar} {low}, {high}) " * (low != high)

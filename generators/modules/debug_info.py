@@ -1,8 +1,8 @@
 """Random debug information: every kind of node with every field, joined as the verifier demands.
 
-The nodes are described by a small grammar. A *sort* (`type`, `scope`) has several shapes, and a shape is a kind
-of node and its fields. A field reads `name=recipe`; it is optional unless its name ends in `!`, and `@N` says
-which release brought it. A recipe is a sort, a `[sort]` for a tuple of them, one of the scalars in
+The nodes are described by a small grammar. A *sort* (`type`, `scope`) has several shapes, and a shape is a
+kind of node and its fields. A field reads `name=recipe`; it is optional unless its name ends in `!`, and `@N`
+says which release brought it. A recipe is a sort, a `[sort]` for a tuple of them, one of the scalars in
 `DebugInfo._scalar`, `a|b` for a choice, or else literal text.
 """
 
@@ -59,7 +59,7 @@ _GRAMMAR = {
         """DIDerivedType@21 tag!=DW_TAG_member name!=string baseType!=type size!=expression|global_variable
         offset=expression""",
     ],
-    "property": [f"DIObjCProperty name=string {_PLACE} attributes=u32 type=type"],
+    "property": [f"DIObjCProperty name=string {_PLACE} setter=string getter=string attributes=u32 type=type"],
     "composite": [
         f"""DICompositeType tag!=DW_TAG_structure_type|DW_TAG_class_type|DW_TAG_union_type {_COMPOSITE}
         elements=[member|method] vtableHolder=type templateParams=[template] specification@20=type""",
@@ -90,7 +90,7 @@ _GRAMMAR = {
     ],
     "namespace": [
         "DINamespace name=string scope!=null|scope exportSymbols=bool",
-        f"""DIModule scope!=null|scope name!=string configMacros=string includePath=string apinotes=string
+        """DIModule scope!=null|scope name!=string configMacros=string includePath=string apinotes=string
         file=file line=u32 isDecl=bool""",
         f"DICommonBlock scope!=scope declaration=global_variable name=string {_PLACE}",
     ],
@@ -152,6 +152,7 @@ class DebugInfo:
     def __init__(self, draft: Draft) -> None:
         self._draft, self._choices = draft, draft.choices
         self._made: dict[str, list[str]] = {sort: [] for sort in _GRAMMAR}
+        self._with_key_instructions: list[str] = []
         self._depth = 0
         self._detail = self._choices.pick((0.15, 0.3, 0.55))
         self._budget = self._choices.pick((10, 25, 40))
@@ -163,7 +164,6 @@ class DebugInfo:
     def _troublesome(self) -> list[str]:
         shapes = {
             "distinct subranges": "distinct !DISubrange(count: 1)",
-            "property accessors": '!DIObjCProperty(name: "p", setter: "set", getter: "get")',
             "specifications": "!DICompositeType(tag: DW_TAG_structure_type, specification: !DIBasicType())",
         }
         return [
@@ -172,8 +172,12 @@ class DebugInfo:
 
     def subprogram(self) -> str:
         flags = self._draft.pick(_DEFINITION_FLAGS)
-        shape = f"DISubprogram {_SUBPROGRAM} declaration=method retainedNodes=[] keyInstructions@21=bool"
-        return self.node(shape, f"spFlags: {flags}", f"unit: {self._unit}", distinct=True)
+        has_keys = self._draft.release >= 21 and self._choices.chance(0.3)
+        shape = f"DISubprogram {_SUBPROGRAM} declaration=method retainedNodes=[]"
+        shape += " keyInstructions!=true" * has_keys
+        number = self.node(shape, f"spFlags: {flags}", f"unit: {self._unit}", distinct=True)
+        self._with_key_instructions += [number] * has_keys
+        return number
 
     def block(self, scope: str) -> str:
         shapes = ("DILexicalBlock file=file line!=line column=u16", "DILexicalBlockFile discriminator!=u32")
@@ -185,9 +189,7 @@ class DebugInfo:
 
     def key_location(self, subprogram: str) -> str:
         """A location that may be in an atom group, which only a subprogram with key instructions allows."""
-        has_keys = any(
-            line.startswith(f"{subprogram} =") and "ions: true" in line for line in self._draft.lines
-        )
+        has_keys = subprogram in self._with_key_instructions
         group = 1 << 32 if has_keys and self._draft.wants_trouble("wide atom groups") else "1|9|4294967295"
         shape = "DILocation line=u32" + f" atomGroup!={group} atomRank=1|7" * has_keys
         return self.node(shape, f"scope: {subprogram}")
@@ -196,7 +198,8 @@ class DebugInfo:
         return self.node(f"DILocalVariable {_VARIABLE} flags=flags arg={argument}", f"scope: {scope}")
 
     def label(self, scope: str) -> str:
-        shape = "DILabel name!=string file!=file line!=line column@21=u16 isArtificial@21=bool coroSuspendIdx@21=u8"
+        shape = """DILabel name!=string file!=file line!=line column@21=u16 isArtificial@21=bool
+            coroSuspendIdx@21=u8"""
         return self.node(shape, f"scope: {scope}")
 
     def node(self, shape: str, *given: str, distinct: bool = False, number: str = "") -> str:

@@ -62,10 +62,16 @@ _SIZED_PAIR = f'!{{{_ROOT}, i64 8, !"pair", {_SIZED_INT}, i64 0, i64 4, {_SIZED_
 _ALIAS_TAGS = f"""!{{!"int", {_ROOT}}}; !{{!"int", {_ROOT}, i64 1}}; !{{{_PAIR}, {_INT}, i64 4}};
     !{{{_SIZED_PAIR}, {_SIZED_INT}, i64 4, i64 4}}; !{{{_SIZED_INT}, {_SIZED_INT}, i64 0, i64 4, i64 1}}"""
 # Old releases took these; the reader now drops every tag of a module that has one.
-_LOOSE_ALIAS_TAGS = f"""!{{{_PAIR}, {_INT}, i64 2}}; !{{{_PAIR}, {_PAIR}, i64 0}}; !{{{_INT}, {_INT}, i64 0, i64 7}};
-    !{{{_PAIR}, {_INT}, i32 4}}; !{{!{{!"odd", {_INT}, i64 0, {_INT}}}, {_INT}, i64 0}};
-    !{{!{{!"late", {_INT}, i64 4, {_INT}, i64 8}}, {_INT}, i64 0}}; !{{{_INT}, !"int", i64 0}};
-    !{{!{{!"unsorted", {_INT}, i64 4, {_INT}, i64 0}}, {_INT}, i64 0}}; !{{{_INT}, !{{!"int", {_ROOT}, i64 1}}, i64 0}};
+_LOOSE_ALIAS_TAGS = f"""
+    !{{{_PAIR}, {_INT}, i64 2}};
+    !{{{_PAIR}, {_PAIR}, i64 0}};
+    !{{{_INT}, {_INT}, i64 0, i64 7}};
+    !{{{_PAIR}, {_INT}, i32 4}};
+    !{{!{{!"odd", {_INT}, i64 0, {_INT}}}, {_INT}, i64 0}};
+    !{{!{{!"late", {_INT}, i64 4, {_INT}, i64 8}}, {_INT}, i64 0}};
+    !{{{_INT}, !"int", i64 0}};
+    !{{!{{!"unsorted", {_INT}, i64 4, {_INT}, i64 0}}, {_INT}, i64 0}};
+    !{{{_INT}, !{{!"int", {_ROOT}, i64 1}}, i64 0}};
     !{{!{{!"fields", !"x", i64 0, {_INT}, i64 4}}, {_INT}, i64 4}}"""
 _POINTER_USES = """ptr %slot; ptr %cast; ptr %start; ptr %inside; ptr %same; ptr %p"""
 
@@ -117,10 +123,9 @@ class Retired:
 
     def _structors(self) -> None:
         entry = f"{{ i32, ptr {self._space}}}"
+        destructor = f"{entry} {{ i32 1, ptr {self._space}@old }}"
         self._define("")
-        self._draft.add(
-            f"@llvm.global_dtors = appending global [1 x {entry}] [{entry} {{ i32 1, ptr {self._space}@old }}]"
-        )
+        self._draft.add(f"@llvm.global_dtors = appending global [1 x {entry}] [{destructor}]")
 
     def _alias_tags(self) -> None:
         self._define("ptr %p", f"store i32 0, ptr %p, align 4, !tbaa {self._draft.pick(_ALIAS_TAGS)}")
@@ -153,8 +158,8 @@ class Retired:
             "ptr %p",
             "call i32 @loose(i32 align 4 0, ptr signext %p, float 0.0) strictfp",
             "atomicrmw fadd ptr %p, float 1.0 seq_cst, align 4",
-            attributes='"amdgpu-unsafe-fp-atomics"="true" "implicit-section-name"="s" "no-frame-pointer-elim"="true"'
-            ' "null-pointer-is-valid"="true"',
+            attributes='"amdgpu-unsafe-fp-atomics"="true" "implicit-section-name"="s"'
+            ' "no-frame-pointer-elim"="true" "null-pointer-is-valid"="true"',
         )
 
     def _markers(self) -> None:

@@ -15,6 +15,7 @@ _UNNAMED_ADDRESS = "unnamed_addr; local_unnamed_addr"
 _SECTIONS = 'section ".data.x"; section "a b"; section "\\FF"'
 _VARIABLE_EXTRAS = """no_sanitize_address since 15; no_sanitize_hwaddress since 15;
     sanitize_address_dyninit since 15; sanitize_memtag since 16"""
+_VARIABLE_ATTRIBUTES = '"bss-section"="b"; "key"'
 _CODE_MODELS = "tiny; small; kernel; medium; large"
 
 
@@ -39,6 +40,8 @@ def write_symbols(makers: Makers) -> None:
     if draft.choices.feature("aliases and ifuncs", 0.4):
         for _ in range(draft.choices.between(1, 3)):
             draft.choices.pick((_alias, _alias, _ifunc))(makers)
+    if draft.wants_trouble("the largest alignment"):
+        draft.add(f"declare void @aligned(ptr align {1 << 32}) {in_space(draft.program_space)}")
     if draft.choices.feature("special globals", 0.15):
         _special_globals(draft)
 
@@ -84,7 +87,7 @@ def _variable(makers: Makers, symbol: Symbol) -> None:
     if makers.debug_info and choices.chance(0.4):
         parts.append(f"!dbg {makers.debug_info.of('global')}")
     definition = ", ".join([f"{symbol.name} = {start}{keyword} {symbol.value_type} {value}", *parts])
-    draft.add(definition + draft.maybe(' "bss-section"="b"; "key"', 0.1).join((" ", "")))
+    draft.add(f"{definition} {draft.maybe(_VARIABLE_ATTRIBUTES, 0.1)}")
 
 
 def _function(makers: Makers, symbol: Symbol) -> None:
@@ -150,4 +153,6 @@ def _special_globals(draft: Draft) -> None:
     draft.add(f"@llvm.global_ctors = appending global [1 x {entry}] [{entry} {constructor}]")
     # Never called: a reader marks calls of it `nobuiltin` unless the caller is strict too.
     draft.add(f"declare void @strict() {space}strictfp")
-    draft.add("declare x86_amx @llvm.x86.tilezero.internal(i16, i16) " + space)
+    draft.add(f"declare x86_amx @llvm.x86.tilezero.internal(i16, i16) {space}")
+    draft.add(f"declare void @llvm.ubsantrap(i8 immarg) {space}")
+    draft.add(f"declare void @prepared(ptr preallocated(i64)) {space}")

@@ -10,7 +10,7 @@ from difftest.oracle.faults import LlvmRefusal
 _ATTACHMENT = re.compile(r" (![-a-zA-Z$._\\][-\w$.\\]*) !\d", re.ASCII)
 _COMMENT = re.compile(r"(?m)^;.*\n| +; (preds = .*|No predecessors!)$")
 # A reader gives these names to what it makes of a constant expression that LLVM no longer has.
-_INVENTED_NAME = re.compile(r"(?m)(?<=%)(phi\.)?constexpr[\w.]*|^phi\.constexpr\d*(?=:)")
+_INVENTED_NAME = re.compile(r"(?m)(?:^|(?<=%))(phi\.)?constexpr[\w.]*")
 
 
 def read(data: str | bytes) -> str:

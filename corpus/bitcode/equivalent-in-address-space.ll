@@ -1,0 +1,6 @@
+; RUN: sh -c 'llvm-as "$@" -o - | llvm-dis' - %s
+; difftest: {"format": 1, "target": "bitcode", "verdict": "invalid-output", "blame": "llvm", "signature": "LLVM cannot parse what it prints: constant expression type mismatch", "llvm": "22.1.0", "status": "open", "note": "The parser gives a forward dso_local_equivalent address space 0, and the printer puts variables before functions."}
+
+target datalayout = "P1"
+declare void @f()
+@g = global ptr addrspace(1) dso_local_equivalent @f

@@ -1,0 +1,69 @@
+"""The randomising writer says what it means to, in many ways, and its mutants are mostly damaged."""
+
+from collections import Counter
+
+from hypothesis import given
+from hypothesis import strategies as st
+
+from difftest.checks.judge import judge
+from difftest.ir.bitcode.codes import BlockId, FunctionCode, TypeCode
+from difftest.ir.bitcode.stream import Encoding
+from difftest.ir.choices import ByteChoices, SeedChoices
+from difftest.models.bitcode.tree import read_tree
+from difftest.oracle import Llvm
+from difftest.oracle.bitcode import canonical, embedded_reading
+from generators.bitcode import generate, generate_mutant
+from generators.bitcode.writer import OLD_LINKS
+from generators.modules import RETIRED
+from tests.support import generated
+
+
+def test_llvm_reads_the_module_written(llvm):
+    cases = [case for case in generated(generate, 60) if not case.settings and "triple" not in case.expected]
+    assert len(cases) > 5
+    for case in cases:
+        read, written = canonical(llvm, embedded_reading(llvm, case.data)), canonical(llvm, case.expected)
+        assert read == written
+
+
+def test_files_with_typed_pointers_are_valid_for_llvm_14(llvm_build):
+    """LLVM 14 checks what each pointer points to; LLVM 22 does not care."""
+    old = Llvm(llvm_build(14))
+    for index in range(12):
+        choices = SeedChoices(2, index)
+        choices.features |= {
+            "typed pointers": True,
+            RETIRED: False,
+            OLD_LINKS: False,
+            "special globals": False,
+        }
+        text = old.tool("opt", ["-S"], generate(choices).data).stdout
+        assert b"define" in text and b" ptr " not in text
+
+
+def test_old_records_and_every_field_encoding_are_written():
+    blocks = [block for case in generated(generate, 150) for block in read_tree(case.data).walk()]
+    records = [(block.id, record) for block in blocks for record in block.records()]
+    codes = {(block, record.code) for block, record in records}
+    assert {(BlockId.FUNCTION, code) for code in FunctionCode if code.name.endswith("_OLD")} <= codes
+    assert {(BlockId.TYPES, TypeCode.POINTER), (BlockId.TYPES, TypeCode.OPAQUE_POINTER)} <= codes
+    fields = [field for _, record in records if record.abbreviation for field in record.abbreviation.fields]
+    assert {field.encoding for field in fields} == set(Encoding)
+
+
+def test_a_seed_always_gives_the_same_file():
+    assert list(generated(generate, 5)) == list(generated(generate, 5))
+
+
+@given(data=st.binary(max_size=300))
+def test_a_file_is_valid_when_the_choices_run_out(llvm, data):
+    assert judge(generate(ByteChoices(data)), llvm).verdict == "agree"
+
+
+def test_mutants_are_marked_and_get_past_the_bitstream(llvm):
+    mutants = list(generated(generate_mutant, 40))
+    assert all(case.settings == {"malformed": "yes"} and case.expected is None for case in mutants)
+    results = [judge(case, llvm) for case in mutants]
+    verdicts = Counter(result.verdict for result in results)
+    assert verdicts["rejected"] >= 8 and verdicts["agree"] >= 3
+    assert all(finding.malformed for result in results for finding in result.findings)
