@@ -31,10 +31,9 @@ _NUMBERED = re.compile(r'"[^"]*"|[%@]\d+\b')
 def check(case: Case, llvm: Llvm) -> Result:
     normalized = llvm.normalize(case.data)
     source = case.data if isinstance(case.data, str) else normalized
-    triple = triple_for(source)
-    text = with_triple(source, triple)
+    text = with_triple(source, triple_for(source))
     back_end = BackEnd(llvm, _level(case), case.llvm_options)
-    compiled = attempt(lambda: _compile(back_end, text, triple))
+    compiled = attempt(lambda: _compile(back_end, text))
     if compiled.verdict is Verdict.UNSUPPORTED:
         return compiled
     if not llvm.is_modelled:
@@ -56,17 +55,18 @@ def _level(case: Case) -> int:
     return int(level)
 
 
-def _compile(back_end: BackEnd, text: str, triple: str) -> Result:
+def _compile(back_end: BackEnd, text: str) -> Result:
+    validator = spirv_val.find()
     try:
         binary = back_end.binary(text)
+        if validator:
+            spirv_val.validate(back_end.llvm, validator, binary, text)
     except Declined as declined:
-        return Result(
-            Verdict.AGREE, detail=f"The back end declines: {declined}", stats={"declined by the back end": 1}
-        )
-    if not (validator := spirv_val.find()):
+        detail = f"The target cannot express this module: {declined}"
+        return Result(Verdict.AGREE, detail=detail, stats={"beyond the target": 1})
+    if not validator:
         detail = "The SPIR-V was not validated: spirv-val is not on PATH."
         return Result(Verdict.AGREE, detail=detail, stats={"not validated (no spirv-val on PATH)": 1})
-    spirv_val.validate(back_end.llvm, validator, binary, triple)
     return Result(Verdict.AGREE, stats={"passed spirv-val": 1})
 
 

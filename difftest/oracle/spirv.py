@@ -23,13 +23,14 @@ _TRIPLE = re.compile(r"spirv(32|64)?(v?1\.[0-6])?(-|$)")
 _PRINTF_OUTSIDE_CONSTANT_MEMORY = re.compile(r"@\w*printf\w*\((?![^,)]*addrspace\(2\))")
 _APOLOGIES = (
     *("requires? the following", "requires .*extension", "is required because", "unable to meet SPIR-V"),
+    r"__spirv_\w+: ",  # a builtin that is called wrongly
     *("not support", "n't support", "unsupported", "not allowed", "is only (?:available|supported)"),
 )
 _DECLINES = re.compile(rf"(?im)^(?:LLVM ERROR: .*?(?:{'|'.join(_APOLOGIES)})|(?:\S+: )*error: ).*")
 
 
 class Declined(Exception):
-    """The back end says that its target lacks what the module needs, which is no fault."""
+    """The target lacks what the module needs, which is no fault."""
 
 
 def spirv_triple(text: str) -> str | None:

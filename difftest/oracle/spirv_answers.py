@@ -23,6 +23,7 @@ RESULT = "result"
 
 LONGEST_TYPE = 20_000
 
+_BUILT_IN = "@__spirv_BuiltIn"  # the back end makes variables of these names, whatever the module declares
 _NAME = r'(?:"[^"]*"|[-\w$.]+)'
 _POINTER = r"ptr(?: addrspace\(\d+\))?"
 _UNNAMED_STRUCT = r'%\d+\b|%"type 0x[0-9a-f]+"'
@@ -90,7 +91,7 @@ def read_declared_pointees(assembly: str) -> dict[Place, str | None]:
         elif opcode == "OpFunctionParameter":
             pointees[function, str(position)] = types.pointees.get(operands[0])
             position += 1
-        elif opcode == "OpVariable" and not function:
+        elif opcode == "OpVariable" and not function and not name.startswith(_BUILT_IN):
             pointees["", name] = types.pointees.get(operands[0])
         elif not function:
             types.define(result, opcode, operands)

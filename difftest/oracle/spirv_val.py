@@ -10,10 +10,18 @@ from difftest.ir.errors import DifftestError
 from difftest.oracle.faults import LlvmFault, LlvmInvalidOutput, LlvmRefusal
 from difftest.oracle.llvm import Llvm
 from difftest.oracle.signatures import scrub
+from difftest.oracle.spirv import Declined, triple_for
 
 NAME = "spirv-val"
 
 _COMPLAINT = re.compile(r"(?m)^error: (?:line )?\d+: (.*)(?s:.*?^ +(?:%\S+ = )?(Op\w+))?")
+_BAD_USAGE = re.compile(r"(?i)unrecognized target env|unknown option|^usage: spirv-val", re.MULTILINE)
+# No translation could be valid: the program itself does what its environment forbids.
+_ABOUT_THE_PROGRAM = re.compile(
+    r"Capability Linkage is not allowed|function parameter count is not zero|require either the LocalSize"
+    r"|call graph with cycles|targeted by both an OpEntryPoint|storage class is read-only"
+    r"|parameter count does not match the argument count"
+)
 _ABOUT_TYPES = re.compile(r"(?i)\btype\b|to be a pointer")
 _FAMILIES = re.compile(
     r"AccessChain|Atomic|Composite(?=Insert|Extract)|Ptr(?=Equal|NotEqual)|CastToPtr|CastToGeneric"
@@ -28,20 +36,27 @@ def find() -> Path | None:
     return Path(path) if path else None
 
 
-def arguments(triple: str) -> list[str]:
-    """Vulkan's rules apply, with buffers packed as HLSL packs them. LLVM claims no OpenCL version's."""
-    vulkan = re.search(r"-vulkan(\d\.\d)?", triple)
-    return ["--target-env", f"vulkan{vulkan[1] or '1.3'}", "--scalar-block-layout"] if vulkan else []
+def arguments(text: str) -> list[str]:
+    """A whole shader must meet Vulkan's rules, with HLSL's packing. LLVM claims no OpenCL version."""
+    vulkan = re.search(r"-vulkan(\d\.\d)?", triple_for(text))
+    if not vulkan or '"hlsl.shader"' not in text:
+        return []
+    return ["--target-env", f"vulkan{vulkan[1] or '1.3'}", "--scalar-block-layout"]
 
 
-def validate(llvm: Llvm, validator: Path, binary: bytes, triple: str) -> None:
-    """Raises `LlvmInvalidOutput` if the validator refuses the module."""
+def validate(llvm: Llvm, validator: Path, binary: bytes, text: str) -> None:
+    """Raises `LlvmInvalidOutput` if the validator refuses the module, or `Declined` if any would be."""
     try:
-        llvm.tool(validator, [*arguments(triple), "-"], binary)
+        llvm.tool(validator, [*arguments(text), "-"], binary)
     except LlvmRefusal as refusal:
-        if not (complaint := _COMPLAINT.search(str(refusal))):
-            raise DifftestError(f"{validator}: {str(refusal).splitlines()[0]}") from None
-        raise LlvmInvalidOutput(signature(*complaint.groups("")), f"{NAME}: {str(refusal)[:2000]}") from None
+        said = str(refusal)
+        if _BAD_USAGE.search(said):
+            raise DifftestError(f"{validator}: {said.splitlines()[0]}") from None
+        found = _COMPLAINT.search(said)
+        complaint, opcode = found.groups("") if found else (said.splitlines()[0], "")
+        if _ABOUT_THE_PROGRAM.search(complaint):
+            raise Declined(f"{NAME}: {complaint}") from None
+        raise LlvmInvalidOutput(signature(complaint, opcode), f"{NAME}: {said[:2000]}") from None
     except LlvmFault as fault:
         raise LlvmInvalidOutput(f"{NAME}: does not finish", fault.detail) from None
 

@@ -127,7 +127,7 @@ def test_types_are_still_compared_when_a_later_pass_crashes(llvm):
 def test_a_missing_extension_is_no_fault(llvm):
     result = check(TRIPLE + "define void @f(ptr %g) {\n %s = alloca i8\n call void %g()\n ret void\n}", llvm)
     assert result.verdict == "agree"
-    assert result.stats["declined by the back end"] == 1
+    assert result.stats["beyond the target"] == 1
 
 
 @needs_validator
@@ -135,6 +135,27 @@ def test_what_the_validator_refuses_is_invalid_output(llvm):
     result = check(ONE_LANE, llvm)
     assert (result.verdict, result.blame) == ("invalid-output", "llvm")
     assert result.signature == check(ONE_LANE.replace("i32", "float"), llvm).signature
+
+
+@needs_validator
+def test_a_program_that_its_environment_forbids_is_no_fault(llvm):
+    text = TRIPLE + "define void @f(ptr addrspace(2) %p) {\n store i8 0, ptr addrspace(2) %p\n ret void\n}"
+    result = check(text, llvm)
+    assert (result.verdict, result.stats["beyond the target"]) == ("agree", 1)
+
+
+@pytest.mark.parametrize(("space", "verdict"), [(2, "crash"), (1, "agree")])
+def test_a_refusal_of_printf_is_a_fault_when_it_is_untrue(llvm, space, verdict):
+    pointer = f"ptr addrspace({space})"
+    text = f"""{TRIPLE}declare i32 @_Z6printfPU3AS{space}Kcz({pointer}, ...)
+    define void @f({pointer} %format) {{
+      %count = call i32 ({pointer}, ...) @_Z6printfPU3AS{space}Kcz({pointer} %format)
+      ret void
+    }}
+    define void @g(i8 %unrelated) {{
+      ret void
+    }}"""
+    assert check(text, llvm).verdict == verdict
 
 
 def test_a_missing_validator_is_said(llvm, monkeypatch, tmp_path):

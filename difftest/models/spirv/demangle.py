@@ -60,19 +60,25 @@ class _Demangler:
 
     def declaration(self) -> str:
         name = self.name()
-        if self.position == len(self.symbol):
+        if self.accept("$|(?=E)"):
             return name
         arguments = self.template_arguments
         if name.endswith(">"):  # only templates encode their result type
             name = f"{self.type(arguments)} {name}"
         parameters = []
-        while not self.accept(r"$|\."):
+        while not self.accept(r"$|(?=[.E])"):
             parameters.append(self.type(arguments))
         return f"{name}({'' if parameters == ['void'] else ', '.join(parameters)})"
 
     def name(self) -> str:
         if self.accept("N[rVK]*[RO]?"):
             return self.nested_name()
+        if self.accept("Z"):  # something declared inside a function, such as a lambda
+            function = self.declaration()
+            self.accept("E")
+            local = self.name()
+            self.accept(r"_\d|__\d+_")
+            return f"{function}::{local}"
         name = ("std::" if self.accept("St") else "") + self.unqualified_name()
         return self.remember(name) + self.template() if self.accept("I") else name
 
@@ -86,6 +92,12 @@ class _Demangler:
         return name
 
     def unqualified_name(self) -> str:
+        if self.accept("cl"):
+            return "operator()"
+        if self.accept("Ul"):
+            parameters = self.arguments_until_end(self.template_arguments)
+            self.accept(r"\d*_")
+            return f"'lambda'({'' if parameters == ['void'] else ', '.join(parameters)})"
         if special := self.accept("[CD][0-5]|[a-z][a-zA-Z]"):
             return f"operator_{special[0]}"  # constructors and operators are never builtins
         if not (length := self.accept(r"L?(\d{1,5})")):

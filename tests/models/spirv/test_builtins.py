@@ -16,6 +16,8 @@ from difftest.models.spirv.demangle import demangle
         ("_Z11atomic_loadPU3AS4VU7_Atomici", "atomic_load(int _Atomic volatile AS4*)"),
         ("_Z4copyIdEvPT_PKS0_", "void copy<double>(double*, double const*)"),
         ("_ZN2cl4sycl3getEPNS0_4itemEPS1_", "cl::sycl::get(cl::sycl::item*, cl::sycl::item*)"),
+        ("_ZZ4mainENK3$_0clEPi", "main::$_0::operator()(int*)"),
+        ("_ZZ1fiENUlPfE_clES_", "f(int)::'lambda'(float*)::operator()(float*)"),
         ("_ZN12_GLOBAL__N_19to_globalEPv", "(anonymous namespace)::to_global(void*)"),
     ],
 )
