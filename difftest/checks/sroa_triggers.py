@@ -12,8 +12,9 @@ from typing import Final
 
 from difftest.ir import Module, parse_module, print_module
 from difftest.ir.calls import Call
-from difftest.ir.instructions import Alloca, Load, Store
-from difftest.ir.types import I8, ArrayType
+from difftest.ir.constants import TRUE, Constant
+from difftest.ir.instructions import Alloca, Load, Select, Store
+from difftest.ir.types import I8, X86_FP80, ArrayType
 
 
 def _drop_atomicity(module: Module) -> None:
@@ -37,10 +38,23 @@ def _drop_lifetimes(module: Module) -> None:
             call.erase()
 
 
+def _hide_constants_from_x87(module: Module) -> None:
+    """LLVM's constant folder rewrites those bit patterns of `x86_fp80` that no x87 operation gives."""
+    if X86_FP80.text not in print_module(module):
+        return
+    for user in module.instructions():
+        is_memset = isinstance(user, Call) and user.calls_intrinsic("llvm.memset")
+        if is_memset or isinstance(user, Store):
+            index = int(is_memset)
+            if isinstance(value := user.operands[index], Constant):
+                user.set_operand(index, Select(TRUE, value, value).insert_before(user))
+
+
 _TRIGGERS: Final[dict[str, Callable[[Module], None]]] = {
     "data is lost at an atomic access": _drop_atomicity,
     "data is lost from a slot whose type has tail padding": _drop_tail_padding,
     "old contents survive the start of a new lifetime": _drop_lifetimes,
+    "constant folding changes the bits of an x86_fp80": _hide_constants_from_x87,
 }
 
 

@@ -240,32 +240,34 @@ def _computed_result(
     machine: Machine, instruction: CallBase, plan: Plan, arguments: list[Datum], name: str
 ) -> Datum:
     """A callee that writes nothing must give the same answer to the same question, whenever it is asked."""
-    shape, memory = machine.shapes[instruction.type], machine.memory
+    shape = machine.shapes[instruction.type]
     if instruction.type is VOID:
         return None
     if has_poison(arguments):
         return shape.poison()
-    question: list[Datum] = []
-    for attributes, argument in zip(plan.parameters, arguments, strict=True):
-        for part in scalars(argument):
-            if part.__class__ is not Pointer:
-                question.append(part)
-                continue
-            block, offset = memory.resolve(part)
-            if block and plan.effects.arguments & effects.keyword_limit(attributes) & READ:
-                if 0 <= offset < block.size:
-                    bits, undef, poison, _ = memory.read(
-                        block, offset, min(_BYTES_HASHED, block.size - offset)
-                    )
-                    question.append(Fuzzy(0, 1) if undef or poison else bits)
-            elif not block or not (block.is_local or block.is_mergeable):
-                question.append(offset + (block.address if block else 0))
-    if any(isinstance(part, Fuzzy) for part in question) and machine.is_source:
+    question = [
+        _pointer_as_question(machine, plan, attributes, part) if part.__class__ is Pointer else part
+        for attributes, argument in zip(plan.parameters, arguments, strict=True)
+        for part in scalars(argument)
+    ]
+    if machine.is_source and any(isinstance(part, Fuzzy) for part in question):
         return shape.undef()
-    if any(isinstance(part, Fuzzy) for part in question):
-        question = [machine.pick(part) for part in question]
+    question = [machine.pick(part) for part in question]
     digest = blake2b(to_bytes(" ".join([name, *map(hex, question)])), digest_size=6).hexdigest()
     return _result(machine, shape, plan, arguments, f"result {digest}")
+
+
+def _pointer_as_question(machine: Machine, plan: Plan, attributes: Attributes, pointer: Pointer) -> Datum:
+    """An address from outside stands for itself. A local has none that both runs share, but has contents."""
+    block, offset = machine.memory.resolve(pointer)
+    if block is None or not (block.is_local or block.is_mergeable):
+        return offset + (block.address if block else 0)
+    may_read = plan.effects.arguments & effects.keyword_limit(attributes) & READ
+    if may_read and machine.program.intraprocedural and 0 <= offset < block.size:
+        bits, undef, poison, _ = machine.memory.read(block, offset, min(_BYTES_HASHED, block.size - offset))
+        if not (undef or poison or block in machine.memory.dead):
+            return bits
+    return Fuzzy(0, 1)
 
 
 def _unknown_intrinsic(machine: Machine, instruction: CallBase, plan: Plan, arguments: list[Datum]) -> Datum:

@@ -142,8 +142,13 @@ def test_llvm_is_judged_even_when_the_model_agrees(llvm, text, cause):
             "  %r = load i8, ptr %s  ret i8 %r",
             "old contents survive the start of a new lifetime",
         ),
+        (
+            "%s = alloca i128  store i128 302231454903657293676545, ptr %s  %v = load x86_fp80, ptr %s, align 1"
+            "  store x86_fp80 %v, ptr %p, align 1  ret i8 0",
+            "constant folding changes the bits of an x86_fp80",
+        ),
     ],
-    ids=["atomic", "tail padding", "lifetime"],
+    ids=["atomic", "tail padding", "lifetime", "x87"],
 )
 def test_a_fault_is_named_by_what_sets_it_off(llvm, body, signature):
     assert faults(f"define i8 @f(ptr %p) {{ {body} }}", llvm) == [miscompile(signature)]
