@@ -7,7 +7,7 @@ any bytes survive a round trip.
 import re
 from functools import lru_cache
 
-_BARE_NAME = re.compile(r"[-a-zA-Z$._][-a-zA-Z$._0-9]*")
+_BARE_NAME = re.compile(r"[-a-zA-Z._][-a-zA-Z._0-9]*")  # LLVM reads a bare `$`, but quotes it
 _PLAIN = re.compile(r"[ !#-\[\]-~]*")
 _NEEDS_ESCAPE = re.compile(rb'[^ -~]|["\\]')
 _NEEDS_ESCAPE_IN_METADATA_NAME = re.compile(rb"^[0-9]|[^-a-zA-Z$._0-9]")
