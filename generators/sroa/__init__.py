@@ -73,7 +73,9 @@ def generate(choices: Choices) -> Case:
         program.known.regions.append(new_slot(program))
     lasting = list(program.known.regions)
     while not program.is_full:
-        if choices.chance(0.1 if len(lasting) > 2 else 0.7):
+        if program.sometimes("repacking", 0.4, 0.3):
+            scopes.repack(program)
+        elif choices.chance(0.1 if len(lasting) > 2 else 0.7):
             scopes.temporary(program)
         else:
             program.act()

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from difftest.ir.types import I8, I32, I64, ArrayType, IntType, Type
+from difftest.ir.types import I8, ArrayType, IntType, Type
 from generators.sroa.addresses import address
 from generators.sroa.annotations import access_metadata, alignment, is_volatile, load_metadata, qualifiers
 from generators.sroa.knowledge import Access, Region, Value, renamed

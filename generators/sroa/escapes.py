@@ -13,7 +13,7 @@ from generators.sroa.annotations import may_be_atomic
 from generators.sroa.knowledge import Access, Region, Value, renamed
 from generators.sroa.program import Program
 from generators.sroa.regions import outside
-from generators.sroa.shapes import choose_access
+from generators.sroa.shapes import choose_access, is_small
 from generators.sroa.values import observe, operand
 from generators.sroa.views import choose_piece, ready_piece, work_on
 
@@ -142,7 +142,7 @@ def fake_use(program: Program) -> None:
     region = program.region()
     subject = region.typed
     if program.choices.chance(0.7):
-        access = choose_piece(program, region) if region.size <= 64 else choose_access(program, region)
+        access = choose_piece(program, region) if is_small(region.type) else choose_access(program, region)
         prepare(program, region, access)
         subject = str(load(program, region, access))
     for _ in range(program.choices.pick((1, 1, 2))):

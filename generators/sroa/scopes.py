@@ -6,10 +6,11 @@ short-lived slots with three or four uses each therefore reach far more than a f
 
 from __future__ import annotations
 
-from generators.sroa.accesses import fill, read_out, write
-from generators.sroa.knowledge import Region
+from generators.sroa.accesses import fill, load, read, read_out, store, use, write
+from generators.sroa.knowledge import Access, Region
 from generators.sroa.program import Program
 from generators.sroa.regions import new_slot
+from generators.sroa.shapes import cut_up
 from generators.sroa.views import conditionally
 
 
@@ -36,6 +37,21 @@ def temporary(program: Program) -> None:
     if is_marked and not choices.chance(0.15):
         mark_lifetime(program, slot, "end")
     program.known.retire(slot)
+
+
+def repack(program: Program) -> None:
+    """A slot that only changes a value's shape: in as pieces and out whole, or the other way round."""
+    choices, slot = program.choices, new_slot(program)
+    if slot.type.is_scalable or not 1 < slot.size <= 64:
+        return read(program, slot)
+    type, pieces = cut_up(program, slot.size)
+    sides = [choices.shuffled(pieces), [Access(0, type)]]
+    written, wanted = sides[::-1] if choices.chance(0.4) else sides
+    for access in written:
+        store(program, slot, access)
+    for access in wanted:
+        use(program, load(program, slot, access))
+    return None
 
 
 def _revive(program: Program, slot: Region) -> None:

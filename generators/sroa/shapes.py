@@ -7,6 +7,8 @@ has one or two styles, and each style leads into one of those strategies.
 
 from __future__ import annotations
 
+from itertools import pairwise
+
 from difftest.ir.types import (
     ArrayType,
     FloatType,
@@ -31,7 +33,7 @@ def choose_access(program: Program, region: Region) -> Access:
     if program.never_runs and choices.chance(0.35):
         return _out_of_bounds(program, region)
     if not region.size or (region.type.is_scalable and not choices.chance(0.3)):
-        return Access(0, region.type)
+        return Access(0, region.type if is_small(region.type) else IntType(8))
     if region.history and choices.chance(0.3):
         return choices.pick(region.history)
     if not region.styles:
@@ -76,6 +78,19 @@ def tiling(program: Program, region: Region) -> list[Access]:
     return [
         *pieces.values(),
         *[Access(begin, _like(program, filler, size)) for begin, size in gaps if 0 < size <= _WIDEST_ACCESS],
+    ]
+
+
+def cut_up(program: Program, size: int) -> tuple[Type, list[Access]]:
+    """A type of this size, and a few pieces, mostly of the same kind, that make it up."""
+    choices, palette = program.choices, program.palette
+    whole = _like(program, palette.vector() if palette.has_vectors else None, size)
+    lane = program.layout.size_in_bits(whole.scalar) // 8 if isinstance(whole, VectorType) else 1
+    step = lane if 0 < lane < size and not choices.chance(0.15) else 1
+    cuts = sorted({0, size, *[choices.between(1, size // step) * step for _ in range(3)]})
+    return whole, [
+        Access(begin, _like(program, None if choices.chance(0.15) else whole, end - begin))
+        for begin, end in pairwise(cuts)
     ]
 
 

@@ -27,7 +27,7 @@ def operand(program: Program, type: Type) -> Value:
         return choices.pick(earlier)
     if program.sometimes(_FOLDING, 0.12, 0.8) or not choices.chance(0.65):
         return constant(program, type)
-    if choices.chance(0.12):
+    if choices.chance(0.7 if program.feature("late operands", 0.3) else 0.05):
         callee = program.out.declare("source", [type], "", type)
         value = Value(type, program.out.define("v", f"call {type} {callee}()"))
     else:

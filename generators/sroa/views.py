@@ -16,7 +16,7 @@ from generators.sroa.addresses import address, cast_to, detour, gep_flags
 from generators.sroa.knowledge import Access, Place, Region, Value, either, renamed
 from generators.sroa.program import MOST_DEPTH, Program
 from generators.sroa.regions import new_slot, outside
-from generators.sroa.shapes import choose_access
+from generators.sroa.shapes import choose_access, is_small
 from generators.sroa.values import bounded_integer, condition, foregone, observe
 
 
@@ -71,7 +71,7 @@ def work_on(program: Program, view: Region) -> None:
     if program.sometimes("unused pointers", 0.15, 0.25):
         return
     if not choices.chance(0.45):
-        pieces = [Access(0, view.type) if view.size <= 64 else choose_access(program, view)]
+        pieces = [Access(0, view.type) if is_small(view.type) else choose_access(program, view)]
         if choices.chance(0.25):
             pieces.append(choices.pick((pieces[0], choose_access(program, view))))
         for value in [load(program, view, piece) for piece in pieces]:
