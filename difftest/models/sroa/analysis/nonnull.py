@@ -8,39 +8,41 @@ from difftest.ir.attributes import Attributes
 from difftest.ir.calls import CallBase
 from difftest.ir.constants import Constant, ConstantExpr, ConstantInt
 from difftest.ir.datalayout import DataLayout
-from difftest.ir.instructions import Branch, Compare, Instruction, Load, Phi, Select, Store
-from difftest.ir.metadata import MDNode, Metadata, ValueAsMetadata
+from difftest.ir.instructions import Branch, GetElementPtr, Instruction, Load, Phi, Select, Store
+from difftest.ir.metadata import Metadata
 from difftest.ir.module import Argument, BasicBlock, GlobalValue
-from difftest.ir.types import I1, ArrayType, IntType, PointerType, StructType, Type, member_type
+from difftest.ir.types import I1, ArrayType, IntType, PointerType, StructType, Type, VectorType, member_type
 from difftest.ir.values import User, Value
 from difftest.models.sroa.analysis.assumptions import assumed_bundles, holds_at
 from difftest.models.sroa.analysis.effects import argument_attributes, result_attributes
 from difftest.models.sroa.analysis.intrinsics import intrinsic_of
+from difftest.models.sroa.analysis.known_bits import (
+    KnownBits,
+    comparison_of,
+    constant_lanes,
+    lane_sources,
+    stated_ranges,
+)
+from difftest.models.sroa.analysis.nonzero_integers import IntegerQuestion
 from difftest.models.sroa.analysis.order import Dominance
 from difftest.models.sroa.analysis.pointers import Operation, address_space, is_zero, returned_argument
 from difftest.models.sroa.analysis.poison import MAX_DEPTH, is_never_poison
 
 _USES_EXAMINED = 20
-_SAME_NULLNESS = ("launder.invariant.group", "strip.invariant.group", "abs", "bswap", "bitreverse", "ctpop")
+_SAME_ADDRESS = ("launder.invariant.group", "strip.invariant.group")
 
 
-def range_excludes_zero(ranges: Metadata | None) -> bool:
-    """Of a `!range` node: pairs of bounds, each of which may wrap around."""
-    if not isinstance(ranges, MDNode):
-        return False
-    mentions = [mention.value for mention in ranges.operands if isinstance(mention, ValueAsMetadata)]
-    bounds = [bound.value for bound in mentions if isinstance(bound, ConstantInt)]
-    return all(low and (not high or low < high) for low, high in zip(bounds[::2], bounds[1::2], strict=True))
+def range_excludes_zero(node: Metadata | None, attributes: Attributes | None = None) -> bool:
+    ranges = stated_ranges(node, attributes)
+    return bool(ranges) and all(low and (not high or low < high) for low, high in ranges)
 
 
 def _outcome_excluding_zero(compare: Value, value: Value) -> bool | None:
     """The result of `compare` that would prove `value` not to be zero, if there is one."""
-    if not isinstance(compare, Compare) or compare.opcode != "icmp" or value not in compare.operands:
+    comparison = comparison_of(value, compare)
+    if comparison is None:
         return None
-    left, right = compare.operands
-    predicate, other = compare.predicate, right
-    if left is not value:
-        predicate, other = predicate.translate(str.maketrans("gl", "lg")), left
+    predicate, other = comparison
     if predicate in ("ugt", "ule"):
         return predicate == "ugt"
     if predicate in ("eq", "ne") and is_zero(other):
@@ -63,22 +65,26 @@ class NonNullAnalysis:
     def __init__(self, layout: DataLayout, dominance: Dominance) -> None:
         self.layout = layout
         self.dominance = dominance
+        self.bits = KnownBits(layout, dominance)
         self.null_is_valid = "null_pointer_is_valid" in dominance.function.attributes.function
         # One assume usually answers a run of questions about a value; trying it first saves a search.
         self._last_assume: dict[Value, Instruction] = {}
 
-    def is_non_zero(self, value: Value, at: Instruction, depth: int = 0) -> bool:
+    def is_non_zero(self, value: Value, at: Instruction, depth: int = 0, lane: int | None = None) -> bool:
         if isinstance(value, GlobalValue):
             absolute = any(kind == "absolute_symbol" for kind, _ in value.metadata)
             return value.linkage != "extern_weak" and not absolute and not address_space(value)
         if isinstance(value, Constant):
             if isinstance(value, ConstantExpr):
-                return depth < MAX_DEPTH and self._by_operation(value, at, depth + 1)
-            return isinstance(value, ConstantInt) and not value.is_zero
+                return depth < MAX_DEPTH and self._by_operation(value, at, depth + 1, lane)
+            lanes = constant_lanes(value, lane) if isinstance(value.type, VectorType) else [value]
+            return all(isinstance(each, ConstantInt) and not each.is_zero for each in lanes)
+        if isinstance(value, Argument) and range_excludes_zero(None, value.attributes):
+            return True
         if depth < MAX_DEPTH:
             if isinstance(value, Argument) and self._by_attributes(value, value.attributes):
                 return True
-            if isinstance(value, Instruction) and self._by_operation(value, at, depth + 1):
+            if isinstance(value, Instruction) and self._by_operation(value, at, depth + 1, lane):
                 return True
         return self._by_assumption(value, at) or (depth < MAX_DEPTH and self._by_earlier_use(value, at))
 
@@ -86,67 +92,83 @@ class NonNullAnalysis:
         return isinstance(value.type, PointerType) and not self.null_is_valid and not address_space(value)
 
     def _by_attributes(self, value: Value, attributes: Attributes) -> bool:
-        if "range" in attributes:
-            low, high = (int(bound) for bound in str(attributes["range"]).split(" ", 1)[1].split(","))
-            return not (low <= 0 < high or high < low <= 0 or 0 < high < low)
         in_memory = any(
             name in attributes for name in ("dereferenceable", "byval", "inalloca", "preallocated")
         )
         return "nonnull" in attributes or (in_memory and self._null_traps(value))
 
-    def _by_operation(self, value: Operation, at: Instruction, depth: int) -> bool:
+    def _by_operation(self, value: Operation, at: Instruction, depth: int, lane: int | None) -> bool:
+        question = IntegerQuestion(
+            lambda operand: self.is_non_zero(operand, at, depth, lane),
+            lambda operand: self.bits.of(operand, at, depth, lane),
+        )
+        if (sources := lane_sources(value, lane)) is not None:
+            return all(self.is_non_zero(source, at, depth, each) for source, each in dict.fromkeys(sources))
+        answer: bool | None = None
         match value:
             case Load():
                 dereferenceable = "dereferenceable" in value.metadata and self._null_traps(value)
-                ranged = range_excludes_zero(value.metadata.get("range"))
-                return "nonnull" in value.metadata or dereferenceable or ranged
+                return (
+                    "nonnull" in value.metadata
+                    or dereferenceable
+                    or range_excludes_zero(value.metadata.get("range"))
+                )
             case CallBase():
-                return self._by_call(value, at, depth)
+                answer = self._by_call(value, question)
             case Phi():
-                return self._by_phi(value, max(depth, MAX_DEPTH - 1))
+                return self._by_phi(value, max(depth, MAX_DEPTH - 1), lane)
             case Select():
                 arms = ((value.if_true, True), (value.if_false, False))
-                return all(
-                    self.is_non_zero(arm, at, depth) or _outcome_excluding_zero(value.condition, arm) is taken
+                if all(
+                    question.non_zero(arm) or _outcome_excluding_zero(value.condition, arm) is taken
                     for arm, taken in arms
-                )
+                ):
+                    return True
+            case _:
+                answer = self._by_opcode(value, at, depth, question)
+        return bool(question.bits(value).ones) if answer is None else answer
+
+    def _by_opcode(
+        self, value: Operation, at: Instruction, depth: int, question: IntegerQuestion
+    ) -> bool | None:
         if value.opcode == "alloca":
             return not address_space(value)
-        if value.opcode == "getelementptr":
-            return self._by_gep(value, at, depth)
-        if value.opcode == "or" or (value.opcode == "add" and "nuw" in value.flags):
-            return any(self.is_non_zero(operand, at, depth) for operand in value.operands)
-        if value.opcode == "mul" and value.flags:
-            return all(self.is_non_zero(operand, at, depth) for operand in value.operands)
-        return self._keeps_non_zero(value, at) and self.is_non_zero(value.operands[0], at, depth)
-
-    def _keeps_non_zero(self, value: Operation, at: Instruction) -> bool:
+        if not value.operands:
+            return False
+        source = value.operands[0]
         match value.opcode:
+            case "getelementptr":
+                return self._by_gep(value, at, depth)
             case "inttoptr" | "ptrtoint":
-                return self.layout.size_in_bits(value.operands[0].type) <= self.layout.size_in_bits(
-                    value.type
+                fits = self.layout.size_in_bits(source.type) <= self.layout.size_in_bits(value.type)
+                return question.non_zero(source) if fits else None
+            case "bitcast" if isinstance(source.type.scalar, IntType | PointerType):
+                whole_lanes = (
+                    self.layout.size_in_bits(value.type.scalar) % self.layout.size_in_bits(source.type.scalar)
+                    == 0
                 )
-            case "bitcast":
-                return isinstance(value.operands[0].type, IntType | PointerType)
-            case "trunc" | "shl" | "lshr" | "ashr" | "udiv" | "sdiv":
-                return bool(value.flags)
+                return self.is_non_zero(source, at, depth) if whole_lanes else None
             case "freeze":
-                return is_never_poison(value.operands[0], at, self.dominance)
-        return value.opcode in ("zext", "sext")
+                return self.is_non_zero(source, at, depth) and is_never_poison(
+                    source, at, self.dominance, depth
+                )
+        return question.answer(value)
 
-    def _by_call(self, call: CallBase, at: Instruction, depth: int) -> bool:
-        if self._by_attributes(call, result_attributes(call)) or range_excludes_zero(
-            call.metadata.get("range")
+    def _by_call(self, call: CallBase, question: IntegerQuestion) -> bool | None:
+        attributes = result_attributes(call)
+        if self._by_attributes(call, attributes) or range_excludes_zero(
+            call.metadata.get("range"), attributes
         ):
             return True
-        source = call.operands[0] if intrinsic_of(call) in _SAME_NULLNESS else returned_argument(call)
-        return source is not None and self.is_non_zero(source, at, depth)
+        if source := call.operands[0] if intrinsic_of(call) in _SAME_ADDRESS else returned_argument(call):
+            return question.non_zero(source)
+        return question.answer(call) if intrinsic_of(call) else False
 
-    def _by_phi(self, phi: Phi, depth: int) -> bool:
+    def _by_phi(self, phi: Phi, depth: int, lane: int | None) -> bool:
         return all(
             value is phi
             or _edge_excludes_zero(value, block, phi.parent)
-            or self.is_non_zero(value, block.terminator, depth)
+            or self.is_non_zero(value, block.terminator, depth, lane)
             for value, block in phi.incoming
         )
 
@@ -157,7 +179,8 @@ class NonNullAnalysis:
             return False
         if self.is_non_zero(gep.operands[0], at, depth):
             return True
-        composite: Type = ArrayType(getattr(gep, "source_type"), 0)  # noqa: B009
+        assert isinstance(gep, GetElementPtr | ConstantExpr) and gep.source_type
+        composite: Type = ArrayType(gep.source_type, 0)
         for index in gep.operands[1:]:
             number = index.value if isinstance(index, ConstantInt) else None
             if isinstance(composite, StructType):
