@@ -16,7 +16,7 @@ from difftest.ir.case import Case
 _INSTRUCTION = re.compile(
     r"""^[ \t]*(?:
     %(?:"[^"\n]*"|[^\s=]+)[ \t]*=(?![ \t]*type\b)
-    | (?:store|(?:must|no)?tail|call|callbr|invoke|fence|ret|br|switch|indirectbr|resume|catchret|cleanupret)\s
+    | (?:store|(?:must|no)?tail|call|invoke|fence|resume|switch|(?:call|indirect)?br|(?:catch|cleanup)?ret)\s
     | unreachable(?![\w.:]))""",
     re.MULTILINE | re.VERBOSE,
 )
@@ -31,7 +31,9 @@ _HAZARD = re.compile(
     re.MULTILINE | re.VERBOSE,
 )
 _WORD = re.compile(r"[-+\w.$%@!#]+|[\[{<]")
-_USUAL_INDEX = re.compile(r", i64 (?=-?\d)")  # Offsets and lengths are i64 by custom, so that costs nothing.
+_USUAL_INDEX = re.compile(
+    r", i64(?= -?\d|, i1\b)"
+)  # Offsets and lengths are i64 by custom, so that costs nothing.
 _INTEGER = re.compile(r"-?\d{1,400}")
 _INTEGER_TYPE = re.compile(r"i\d+")
 _REGULAR_NAME = re.compile(r"%[a-uw-z]|%v\d+|%?bb\d+|%?entry|@[fg]\d*|%T\d*|@llvm\..*")
@@ -74,7 +76,8 @@ def rank(case: Case) -> Rank:
     data = case.data
     if isinstance(data, bytes):
         return Rank(True, 0, 0, 0, options, 0, 0, 0, 0, len(data), data)
-    words = Counter(_WORD.findall(_USUAL_INDEX.sub(", void ", data).replace("\nentry:", "")))
+    words = Counter(_WORD.findall(_USUAL_INDEX.sub(", void", data).replace("\nentry:", "")))
+    unlabelled_entries = data.count(" {\n  ")
     return Rank(
         binary=False,
         instructions=count_instructions(data),
@@ -82,7 +85,8 @@ def rank(case: Case) -> Rank:
         hazards=len(_HAZARD.findall(data)),
         options=options,
         words=words.total(),
-        irregular_names=sum(word[0] in "%@" and not _REGULAR_NAME.fullmatch(word) for word in words),
+        irregular_names=sum(word[0] in "%@" and not _REGULAR_NAME.fullmatch(word) for word in words)
+        + unlabelled_entries,
         oddness=sum(_oddness(word) * times for word, times in words.items())
         + _ONE_LANE_COST * data.count("<1 x "),
         jumps_back=_jumps_back(data),

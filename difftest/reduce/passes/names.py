@@ -6,7 +6,7 @@ from functools import partial
 from itertools import count
 
 from difftest.ir.dominators import reverse_post_order
-from difftest.ir.instructions import Instruction, Phi
+from difftest.ir.instructions import Instruction, Phi, Select
 from difftest.ir.module import Function, GlobalValue, Module
 from difftest.reduce import surgery
 from difftest.reduce.editing import Edits, alternatives, deletions
@@ -50,6 +50,8 @@ def reorder(module: Module) -> Edits:
         for second in function.instructions():
             if second.opcode in _COMMUTATIVE:
                 yield partial(second.set_operands, second.operands[::-1])
+            if isinstance(second, Select):
+                yield partial(second.set_operands, [second.condition, second.if_false, second.if_true])
             first = second.previous
             independent = first is not None and first not in second.operands and not second.is_terminator
             if independent and isinstance(first, Phi) == isinstance(second, Phi):

@@ -2,16 +2,18 @@
 
 from __future__ import annotations
 
+import re
 from functools import partial
 
 from difftest.ir.calls import Call
 from difftest.ir.constants import ConstantInt
 from difftest.ir.instructions import AtomicRMW, BinaryOp, Cast, CmpXchg, Compare, Instruction, Load, Store
 from difftest.ir.module import Module
-from difftest.ir.types import I8, IntType, PointerType
+from difftest.ir.types import I8, I64, VOID, FunctionType, IntType, PointerType
 from difftest.reduce import surgery
 from difftest.reduce.editing import Edits, alternatives, resets
 
+_SHORT_LENGTH = re.compile(r"llvm\.mem(?:cpy|set)(?:\.p\d+)+\.i(?!64)\d+")
 _PLAINER_CASTS = {"sext": "zext", "sitofp": "uitofp", "fptosi": "fptoui"}
 
 
@@ -35,6 +37,8 @@ def simplify_opcodes(module: Module) -> Edits:
                 plain = instruction.callee_name.replace(".inline.", ".").replace(
                     "llvm.memmove", "llvm.memcpy"
                 )
+                if _SHORT_LENGTH.fullmatch(plain) and isinstance(instruction.operands[2], ConstantInt):
+                    yield partial(_use_long_length, module, instruction, instruction.operands[2])
                 if plain != instruction.callee_name:
                     yield partial(_call_instead, module, instruction, plain)
                 for index, argument in enumerate(instruction.arguments[:2]):
@@ -45,6 +49,13 @@ def simplify_opcodes(module: Module) -> Edits:
 
 def _call_instead(module: Module, call: Call, name: str) -> None:
     call.set_operand(len(call.operands) - 1, module.declare(name, call.function_type))
+
+
+def _use_long_length(module: Module, call: Call, length: ConstantInt) -> None:
+    name = call.callee_name.rpartition(".")[0] + ".i64"
+    call.set_operand(2, ConstantInt(I64, length.value))
+    call.function_type = FunctionType(VOID, [argument.type for argument in call.arguments])
+    _call_instead(module, call, name)
 
 
 def _accessed_type(instruction: Instruction) -> IntType:

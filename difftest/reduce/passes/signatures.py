@@ -30,8 +30,9 @@ def remove_unused_arguments(module: Module) -> Edits:
                     yield partial(surgery.remove_argument, argument)
 
 
-@deletions
+@partial(module_pass, sweep=False)
 def remove_results(module: Module) -> Edits:
+    """What was returned stays for now, since the fault may lie in it."""
     for function in module.functions:
         if function.function_type.result is not VOID and not surgery.is_intrinsic(function):
             yield partial(surgery.set_result_type, function, VOID)
@@ -94,15 +95,24 @@ def return_values_directly(module: Module) -> Edits:
     for instruction in module.instructions():
         is_address = isinstance(instruction.type, PointerType) and instruction.opcode != "load"
         if instruction.type not in (VOID, TOKEN) and not instruction.is_terminator and not is_address:
-            yield partial(_return, instruction)
+            yield partial(_return, instruction, instruction)
+        elif instruction.type is VOID and isinstance(instruction.next, Return):
+            for value in instruction.operands[:1]:
+                if isinstance(value, Instruction) and not isinstance(value.type, PointerType):
+                    yield partial(_return_instead, instruction, value)
 
 
-def _return(value: Instruction) -> None:
-    block, function = value.parent, value.function
+def _return_instead(observer: Instruction, value: Instruction) -> None:
+    _return(value, observer)
+    observer.erase()
+
+
+def _return(value: Instruction, after: Instruction) -> None:
+    block, function = after.parent, after.function
     if function.function_type.result is not value.type:
         surgery.set_result_type(function, value.type)
     surgery.set_terminator(block, Return(value))
-    while (last := block.terminator.previous) and last is not value and not isinstance(last, Phi):
+    while (last := block.terminator.previous) and last is not after and not isinstance(last, Phi):
         surgery.delete_instruction(last)
 
 
