@@ -180,7 +180,15 @@ class FunctionReader:
             before.setdefault(target, []).append(edge)
         for target in before:
             for phi in target.phis:
-                phi.blocks = [body.edge_blocks.get((source, target), source) for source in phi.blocks]
+                # Edges from one block now meet in one. LLVM 22 forgets that for the phis that it has passed.
+                incoming = {
+                    body.edge_blocks.get((source, target), position): (value, source)
+                    for position, (value, source) in enumerate(phi.incoming)
+                }
+                phi.set_incoming(
+                    (value, body.edge_blocks.get((source, target), source))
+                    for value, source in incoming.values()
+                )
         if before:
             function.blocks = [block for old in function.blocks for block in (*before.get(old, ()), old)]
 
