@@ -14,8 +14,9 @@ from difftest.ir.constants import Constant
 from difftest.ir.instructions import Instruction
 from difftest.ir.printer import format_value
 
-_NAME = re.compile(r'(%[-\w$.]+|!\d+|"[^"]*")')
+_NAME = re.compile(r'(%[-\w$.]+|[!#]\d+|"[^"]*")')
 _LABEL = re.compile(r'([-\w$.]+|"[^"]*"):')
+_INTRINSIC = re.compile(r"declare [^@]*(@llvm\.[^(]*)")
 _TYPE_NAME = re.compile(r"(?m)^(%\S+) = type ")
 _ASPECTS: dict[str, Callable[[Any], object]] = {
     "type": lambda x: (
@@ -34,7 +35,7 @@ _ASPECTS: dict[str, Callable[[Any], object]] = {
 
 
 def is_renaming(first: str, second: str) -> bool:
-    """Whether two printed modules differ only in local names and in the numbering of metadata.
+    """Whether two printed modules differ only in local names and in the numbering of metadata and attributes.
 
     It works on the text, which saves parsing LLVM's output in nearly every case. A no is not final.
     """
@@ -47,7 +48,7 @@ def is_renaming(first: str, second: str) -> bool:
         if parts[::2] != other_parts[::2]:
             return False
         for name, twin in dict.fromkeys(zip(parts[1::2], other_parts[1::2], strict=True)):
-            if name[0] == "!" == twin[0] and name not in renamed:
+            if name[0] in "!#" and name not in renamed:
                 pending.append((nodes.get(name, name), other_nodes.get(twin, twin)))
             if renamed.setdefault(name, twin) != twin:
                 return False
@@ -57,7 +58,7 @@ def is_renaming(first: str, second: str) -> bool:
 
 
 def _split(text: str) -> tuple[str, dict[str, str]]:
-    """The lines that say something, with labels spelt as they are used; and the metadata nodes by number."""
+    """The lines that say something, with labels spelt as they are used; and what is known only by number."""
     lines, nodes = [], {}
     for line in text.split("\n"):
         if line[:1] == " ":
@@ -66,6 +67,10 @@ def _split(text: str) -> tuple[str, dict[str, str]]:
             lines.append(f"%{label[1]}:")
         elif line[:1] == "!" and line[1].isdigit():
             name, _, nodes[name] = line.partition(" = ")
+        elif line.startswith("attributes #"):
+            name, _, nodes[name] = line.removeprefix("attributes ").partition(" = ")
+        elif intrinsic := _INTRINSIC.match(line):
+            lines.append(intrinsic[1])  # LLVM's reader supplies the rest, which the model leaves out.
         elif line and line[0] != ";" and not line.startswith("source_filename"):
             lines.append(line)
     return "\n".join(lines), nodes

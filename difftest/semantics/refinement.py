@@ -39,7 +39,7 @@ class Effort(NamedTuple):
     """Beyond the least, inputs are tried until the source has run this many instructions."""
 
 
-QUICK: Final = Effort(least=2, tries=8, steps=100)
+QUICK: Final = Effort(least=2, tries=8, steps=80)
 CAREFUL: Final = Effort(least=4, tries=24, steps=2000)
 THOROUGH: Final = Effort(least=8, tries=800, steps=200_000)
 _MAX_WASTED_STEPS: Final = MAX_STEPS

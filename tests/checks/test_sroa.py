@@ -143,8 +143,8 @@ def test_llvm_is_judged_even_when_the_model_agrees(llvm, text, cause):
             "old contents survive the start of a new lifetime",
         ),
         (
-            "%s = alloca i128  store i128 302231454903657293676545, ptr %s  %v = load x86_fp80, ptr %s, align 1"
-            "  store x86_fp80 %v, ptr %p, align 1  ret i8 0",
+            "%s = alloca i128  store i128 302231454903657293676545, ptr %s"
+            "  %v = load x86_fp80, ptr %s, align 1  store x86_fp80 %v, ptr %p, align 1  ret i8 0",
             "constant folding changes the bits of an x86_fp80",
         ),
     ],
@@ -266,7 +266,7 @@ def test_a_fault_in_the_model(llvm, monkeypatch, damage, fault):
 
 MODULE = """%T = type { i8 }
 %U = type { i8 }
-define i8 @f(ptr %p, ptr %q) {
+define i8 @f(ptr %p, ptr %q) #0 {
 top:
   %a = load i8, ptr %p, align 1, !tag !0
   %b = load i8, ptr %q, align 1, !tag !1
@@ -274,6 +274,7 @@ top:
   %d = sub i8 %a, %b
   ret i8 %d
 }
+attributes #0 = { cold }
 !0 = !{!"%a"}
 !1 = !{!0, !2}
 !2 = !{i8 1}
@@ -296,6 +297,7 @@ def test_renaming_ignores_local_names_and_numbering():
         ("!tag !1", "!tag !2"),
         ("%a", "%z"),
         ("@f", "@g"),
+        ("cold", "hot"),
     ],
 )
 def test_renaming_ignores_nothing_else(old, new):
