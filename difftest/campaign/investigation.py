@@ -5,6 +5,7 @@ from __future__ import annotations
 import time
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import partial
 
 from difftest.campaign.folder import FindingFolder
 from difftest.campaign.pools import resident
@@ -38,21 +39,25 @@ def investigate(
     def keep_other(candidate: Case, result: Result) -> None:
         report.others.append((Finding.of(case.target, result, None, len(candidate.data)), candidate))
 
-    shown = afresh(case)
+    def keep_best(better: Case) -> None:
+        report.reduced = better
+        if folder:
+            folder.save("reduced", better)
+
+    shown, note = afresh(case), ""
     if shown is None:
         return Investigation(flaky=True, detail=finding.detail)
     if seconds > 0:
         from difftest.reduce import reduce_case
 
-        report.reduced = reduce_case(
-            case,
-            lambda candidate: judge(candidate, llvm),
-            shown,
-            deadline=deadline,
-            on_progress=lambda better: folder.save("reduced", better) if folder else None,
-            on_other=keep_other,
-        )
-        last = afresh(report.reduced)
-        report.flaky, shown = last is None, last or shown
-    report.detail, report.outputs = shown.detail, dict(shown.outputs)
+        try:
+            check = partial(judge, llvm=llvm)
+            keep_best(
+                reduce_case(case, check, shown, deadline=deadline, on_progress=keep_best, on_other=keep_other)
+            )
+        except Exception as error:  # one finding's trouble must not cost a night its other findings
+            note = f"\nThe reduction stopped early: {error!r}"
+        last = afresh(report.reduced or case)
+        report.reduced, report.flaky, shown = report.reduced or case, last is None, last or shown
+    report.detail, report.outputs = shown.detail + note, dict(shown.outputs)
     return report
