@@ -34,6 +34,7 @@ COMMON_FAULTS = [
         "operands.popleft() > 1",
     ),
     Fault("an old inbounds gep loses its flag", memory._getelementptr, "(old_flags, MASK32)", "(0, MASK32)"),
+    Fault("reassoc is lost", operators.flags, "0xFF", "0x7F"),
     Fault("cmpxchg is never weak", memory._cmpxchg, "bool(rest[1])", "False"),
     Fault("tail calls are plain calls", calls._call, "call.tail = kind", "pass"),
     Fault(
@@ -55,7 +56,6 @@ COMMON_FAULTS = [
 ]
 # These need an old form that generated files seldom have.
 RARE_FAULTS = [
-    Fault("the old fast-math bit is lost", operators._flags, 'if "fast" in found', "if False"),
     Fault("old memory effects leave out errno", attribute_arguments._memory, "& 0x3F", "& 0x0F"),
     Fault(
         "old linkages import nothing",

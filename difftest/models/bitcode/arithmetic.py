@@ -14,7 +14,7 @@ from difftest.models.bitcode.attributes import is_floating
 from difftest.models.bitcode.bitstream import MASK32, signed
 from difftest.models.bitcode.body import Body, Operands, Readers, exactly
 from difftest.models.bitcode.errors import Malformed, require
-from difftest.models.bitcode.types import UNKNOWN, Shape
+from difftest.models.bitcode.types import Shape
 
 
 def _flags(opcode: str, rest: Operands) -> frozenset[str]:
@@ -59,7 +59,9 @@ def _compare(body: Body, operands: Operands) -> Instruction:
     left = body.typed(operands)
     right = body.value(operands.popleft(), left.type)
     opcode, predicate = operators.comparison(exactly(operands, 1, 2).popleft(), left.type)
-    body.shape = UNKNOWN
+    body.shape = body.state.derived(I1)
+    if isinstance(left.type, VectorType):
+        body.shape = body.state.derived(left.type.with_scalar(I1), body.shape)
     return ir.Compare(opcode, predicate, left, right, _flags(opcode, operands))
 
 
@@ -98,7 +100,7 @@ def _shuffle(body: Body, operands: Operands) -> Instruction:
     second = body.value(operands.popleft(), first.type)
     mask = operators.shuffle_mask(body.state.cursor, body.typed(operands), first.type)
     shuffle = ir.ShuffleVector(first, second, mask)
-    body.shape = Shape(shuffle.type, shape.members)
+    body.shape = body.state.derived(shuffle.type, shape.member())
     return shuffle
 
 

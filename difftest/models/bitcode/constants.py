@@ -19,14 +19,13 @@ from difftest.models.bitcode.errors import Malformed, require
 from difftest.models.bitcode.expressions import EXPRESSIONS
 from difftest.models.bitcode.inline_asm import INLINE_ASM_CODES, read_inline_asm
 from difftest.models.bitcode.state import State
-from difftest.models.bitcode.types import Shape
 
 _NEVER_ZERO = ("spirv.Image", "spirv.SignedImage", "spirv.IntegralConstant", "spirv.Literal")
 _MAY_BE_ZERO = ("spirv.", "aarch64.svcount", "riscv.vector.tuple")
 
 
 def read_constants(state: State) -> None:
-    shape = Shape(ir.I32)
+    shape = state.derived(ir.I32)
     for code, operands in state.cursor.records(BlockId.CONSTANTS):
         if code == ConstantCode.SETTYPE:
             shape = state.types[operands[0]]

@@ -155,7 +155,7 @@ class Globals:
     def _declare(self, value: GlobalValue, name: str, fields: Fields, pointer: Shape) -> None:
         """Set what all kinds of global share."""
         self.state.names.give(self.state.module.add(value), name)
-        self.state.values.add(value, pointer)
+        self.state.values.add(value, self.state.derived(pointer.type, pointer.pointee))
         _set_linkage(value, fields)
         value.thread_local = keyword(_THREAD_LOCAL, fields.get("thread_local", 0), unknown=1)
         value.unnamed_addr = keyword(numbering.UNNAMED_ADDR, fields.get("unnamed_addr", 0))

@@ -16,7 +16,7 @@ from difftest.models.bitcode.bitstream import MASK32
 from difftest.models.bitcode.body import Body, Operands, Readers, exactly
 from difftest.models.bitcode.errors import Malformed, require
 from difftest.models.bitcode.operators import alignment
-from difftest.models.bitcode.types import Shape, is_data, pointer_type
+from difftest.models.bitcode.types import is_data, pointer_type
 
 _NOT_SYNCHRONISING = ("", "unordered")
 _STRONGEST_ON_FAILURE = {"release": "monotonic", "acq_rel": "acquire"}
@@ -40,7 +40,7 @@ def _alloca(body: Body, operands: Operands) -> Instruction:
         alloca.keywords += ("inalloca",)
     if bits & numbering.ALLOCA_SWIFTERROR:
         alloca.keywords += ("swifterror",)
-    body.shape = Shape(alloca.type, [shape])
+    body.shape = state.derived(alloca.type, shape)
     return alloca
 
 
@@ -55,8 +55,8 @@ def _getelementptr(body: Body, operands: Operands, *, old_flags: int | None = No
     while operands:
         indices.append(body.typed(operands))
     gep = ir.GetElementPtr(source.type, pointer, indices, operators.flags("getelementptr", bits))
-    shape = Shape(gep.type.scalar, [operators.indexed_shape(source, indices)])
-    body.shape = shape if gep.type is shape.type else Shape(gep.type, [shape])
+    shape = body.state.derived(gep.type.scalar, operators.indexed_shape(source, indices))
+    body.shape = shape if gep.type is shape.type else body.state.derived(gep.type, shape)
     return gep
 
 
@@ -153,7 +153,7 @@ def _cmpxchg(body: Body, operands: Operands, *, old: bool = False) -> Instructio
     if old and length < 8:  # before weak cmpxchg, the result was the old value alone
         return ir.ExtractValue(body.emit(exchange), [0])
     exchange.weak = bool(rest[1])
-    body.shape = Shape(exchange.type, [shape])
+    body.shape = body.state.derived(exchange.type, shape)
     return exchange
 
 

@@ -151,7 +151,9 @@ class MetadataReader:
 
         def member(type_id: int, id: int) -> Metadata | None:
             type = self.state.shape(type_id).type
-            return self.get(id) if type is METADATA else None if type is VOID else self._wrapped(type_id, id)
+            if type is METADATA:
+                return self.table.find(id + 1)
+            return None if type is VOID else self._wrapped(type_id, id)
 
         self._later(lambda: node.operands.extend(map(member, operands[::2], operands[1::2])))
 

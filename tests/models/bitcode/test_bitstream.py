@@ -95,16 +95,6 @@ def test_the_smallest_function():
 
 # Forms that generated files seldom have, by the planted fault that each one shows.
 RARE_FORMS = {
-    "the old fast-math bit is lost": lambda: module(
-        types((TypeCode.FLOAT,), (TypeCode.FUNCTION, 0, 0, 0)),
-        (ModuleCode.FUNCTION, 1, 0, 0, 0, 0, 0, 0, 0),
-        block(
-            BlockId.FUNCTION,
-            (FunctionCode.DECLAREBLOCKS, 1),
-            (FunctionCode.BINOP, 1, 1, 0, 1),
-            (FunctionCode.RET, 1),
-        ),
-    ),
     "old memory effects leave out errno": lambda: module(
         types((TypeCode.VOID,), (TypeCode.FUNCTION, 0, 0)),
         block(BlockId.ATTRIBUTE_GROUPS, (AttributeCode.GROUP, 1, HUGE, 1, 86, 0x13)),

@@ -39,6 +39,7 @@ _LONGEST_MANGLING = 400
 _SAME = r"\g<0>"
 _ARM_ROUNDING = {"a": "round", "n": "roundeven", "m": "floor", "p": "ceil", "x": "rint", "z": "trunc"}
 _RULES = (
+    # LLVM 22 overloads this on the size, not the pointer, and so leaves a stray `llvm.lifetime.start.i64`.
     Rule(r"lifetime\.(start|end)", _SAME, "1", rewrites.lifetime, rewrites.dropping(2, 1)),
     Rule(r"mem(cpy|move)", _SAME, "123", rewrites.memory_operation, rewrites.dropping(5, 3)),
     Rule(r"memset", _SAME, "13", rewrites.memory_operation, rewrites.dropping(5, 3)),
