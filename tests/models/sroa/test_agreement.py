@@ -190,6 +190,36 @@ def test_rule(llvm, name):
     assert re.search(expected, modelled(llvm, text, preserve_cfg=False), re.DOTALL)
 
 
+@pytest.mark.parametrize(
+    ("computation", "is_proved"),
+    [
+        ("%t = or i64 %w, 8\n%n = lshr i64 %t, 3", True),
+        ("%t = or i64 %w, 8\n%n = lshr i64 %t, 4", False),
+        ("%t = shl i64 %w, 2\n%n = add i64 %t, 1", True),
+        ("%t = and i64 %w, 6\n%n = xor i64 %t, 1", True),
+        ("%t = and i64 %w, 6\n%n = xor i64 %t, 2", False),
+        ("%t = zext i32 %x to i64\n%n = call i64 @llvm.ctlz.i64(i64 %t, i1 0)", True),
+        (
+            "%t = insertelement <2 x i64> splat (i64 1), i64 %w, i8 0\n"
+            "%n = extractelement <2 x i64> %t, i8 1",
+            True,
+        ),
+        (
+            "%t = insertelement <2 x i64> splat (i64 1), i64 %w, i8 0\n"
+            "%n = extractelement <2 x i64> %t, i8 0",
+            False,
+        ),
+    ],
+)
+def test_no_assume_is_needed_for_an_integer_that_cannot_be_zero(llvm, computation, is_proved):
+    relay = (
+        "%q = inttoptr i64 %n to ptr\nstore ptr %q, ptr %a\n%r = load ptr, ptr %a, !nonnull !{}, !noundef !{}"
+    )
+    text = module_text(f"%a = alloca ptr\n{computation}\n{relay}")
+    assert compare(llvm, text, preserve_cfg=True) is None
+    assert ("icmp" not in modelled(llvm, llvm.normalize(text), preserve_cfg=True)) == is_proved
+
+
 @pytest.mark.parametrize("name", BEYOND_LLVM)
 def test_the_model_gives_valid_ir_where_llvm_fails(llvm, name):
     text = module_text(BEYOND_LLVM[name])
