@@ -127,6 +127,8 @@ def _compare(
     module: Module, deduction: Deduction, answers: PassAnswers, declared: dict[Place, str | None]
 ) -> Comparison:
     comparison = Comparison()
+    # In logical SPIR-V a later pass removes each cast, and may give its type to the value that was cast.
+    overwritten = {value for _, value in deduction.casts} if deduction.logical else set()
     for value, decision in deduction.pointees.items():
         place, revealed = _place(value), False
         if isinstance(value, Argument | Instruction) and value not in deduction.nameless:
@@ -136,7 +138,8 @@ def _compare(
                 comparison.add("pointee", value, place, ours, filter(None, notes))
                 revealed = bool(notes)
         declaration = (place[0], str(value.index)) if isinstance(value, Argument) else place
-        if (theirs := declared.get(declaration)) and (mine := _as_spirv_declares(decision.type)):
+        theirs = None if value in overwritten else declared.get(declaration)
+        if theirs and (mine := _as_spirv_declares(decision.type)):
             comparison.add("declared pointee", value, place, [mine], [theirs])
             revealed = True
         comparison.compared += revealed

@@ -45,6 +45,8 @@ class Deduction:
     """The other pointees with which a function uses a value."""
     nameless: set[Value]
     """Instructions that the pass deletes, or replaces by one without a name."""
+    logical: bool
+    """Whether the target is logical SPIR-V."""
     met_unordered: bool
     """Whether another `address_order` could give other answers."""
 
@@ -129,7 +131,7 @@ def _conclude(ledger: Ledger, module: Module, met_unordered: bool) -> Deduction:
     casts: dict[tuple[Function, Value], list[Type]] = {}
     for cast in ledger.casts:
         casts.setdefault((cast.function, uncast(cast)), []).append(cast.target)
-    return Deduction(pointees, notes, casts, ledger.nameless, met_unordered)
+    return Deduction(pointees, notes, casts, ledger.nameless, ledger.logical, met_unordered)
 
 
 def _final_decision(ledger: Ledger, value: Value) -> Decision:

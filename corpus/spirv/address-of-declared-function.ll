@@ -1,0 +1,14 @@
+; RUN: llc -O0 -mtriple=spirv32-unknown-unknown --spirv-ext=+SPV_INTEL_function_pointers %s -o -
+; difftest: {"format": 1, "target": "spirv", "llvm_options": ["--spirv-ext=+SPV_INTEL_function_pointers"], "settings": {"needs": "spirv-val"}, "verdict": "invalid-output", "blame": "llvm", "signature": "spirv-val: The following forward referenced IDs have not been defined", "llvm": "22.1.0", "status": "open", "note": "The address of a function that is only declared refers to an id that is never defined."}
+
+target triple = "spirv32-unknown-unknown"
+
+declare void @f1()
+
+declare void @f2(ptr)
+
+define void @f() {
+entry:
+  call void @f2(ptr @f1)
+  ret void
+}

@@ -1,0 +1,18 @@
+; RUN: llc -O0 -mtriple=spirv64-unknown-unknown %s -o -
+; difftest: {"format": 1, "target": "spirv", "settings": {"needs": "spirv-val"}, "verdict": "invalid-output", "blame": "llvm", "signature": "spirv-val: wrong type in Op*CastToPtr*", "llvm": "22.1.0", "status": "open", "note": "The two sides of a cast from the generic address space end up with different pointees."}
+
+target triple = "spirv64-unknown-unknown"
+
+@g = addrspace(1) global i16 0
+
+define ptr addrspace(4) @f1() {
+entry:
+  %v1 = call ptr addrspace(4) @f1()
+  %v2 = addrspacecast ptr addrspace(4) %v1 to ptr addrspace(1)
+  %v3 = getelementptr i16, ptr addrspace(1) %v2, i32 0
+  br label %bb1
+
+bb1:
+  %v4 = addrspacecast ptr addrspace(1) @g to ptr addrspace(4)
+  ret ptr addrspace(4) %v4
+}

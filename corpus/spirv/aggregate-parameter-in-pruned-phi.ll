@@ -1,0 +1,18 @@
+; RUN: llc -O2 -mtriple=spirv64-unknown-unknown %s -o -
+; difftest: {"format": 1, "target": "spirv", "settings": {"opt-level": "2"}, "verdict": "crash", "blame": "llvm", "signature": "assertion in Value::doRAUW from BasicBlock::removePredecessor: replaceAllUses of value with new value of different type!", "llvm": "22.1.0", "status": "open", "note": "Signatures with aggregates are rewritten to use i32, but a phi of such a parameter keeps its type, and pruning an edge changes a type."}
+
+target triple = "spirv64-unknown-unknown"
+
+define [1 x i8] @f([1 x i8] %a) {
+entry:
+  switch i8 0, label %bb2 [
+    i8 0, label %bb1
+  ]
+
+bb1:
+  br label %bb2
+
+bb2:
+  %v1 = phi [1 x i8] [ %a, %bb1 ], [ zeroinitializer, %entry ]
+  ret [1 x i8] %v1
+}

@@ -1,0 +1,11 @@
+; RUN: llc -O0 -mtriple=spirv64-unknown-unknown %s -o -
+; difftest: {"format": 1, "target": "spirv", "settings": {"needs": "spirv-val"}, "verdict": "invalid-output", "blame": "llvm", "signature": "spirv-val: wrong type in Op*Composite*", "llvm": "22.1.0", "status": "open", "note": "A pointer taken out of an aggregate gets the type of its uses, not that of the field, and no cast."}
+
+target triple = "spirv64-unknown-unknown"
+
+define void @f() {
+entry:
+  %v1 = extractvalue { ptr } zeroinitializer, 0
+  %v2 = cmpxchg ptr %v1, i64 0, i64 0 monotonic monotonic
+  ret void
+}

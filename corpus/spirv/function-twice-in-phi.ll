@@ -1,0 +1,17 @@
+; RUN: llc -O0 -mtriple=spirv32-unknown-unknown %s -o -
+; difftest: {"format": 1, "target": "spirv", "verdict": "crash", "blame": "llvm", "signature": "unreachable in Function::eraseFromParent: Uses remain when a value is destroyed!", "llvm": "22.1.0", "status": "open", "note": "Signatures with aggregates are rewritten to use i32, but a phi that mentions the function twice keeps a use of the old one."}
+
+target triple = "spirv32-unknown-unknown"
+
+define { i8 } @f() {
+entry:
+  br i1 false, label %bb2, label %bb1
+
+bb1:
+  %v1 = call { i8 } @f()
+  br label %bb2
+
+bb2:
+  %v2 = phi ptr [ @f, %bb1 ], [ @f, %entry ]
+  ret { i8 } zeroinitializer
+}

@@ -1,0 +1,18 @@
+; RUN: llc -O0 -mtriple=spirv64-unknown-unknown %s -o -
+; difftest: {"format": 1, "target": "spirv", "settings": {"needs": "spirv-val"}, "verdict": "invalid-output", "blame": "llvm", "signature": "spirv-val: wrong type in Op*AccessChain*", "llvm": "22.1.0", "status": "open", "note": "A phi changes the pointee of a GEP that points to a pointer, and the GEP no longer yields that type."}
+
+target triple = "spirv64-unknown-unknown"
+
+define void @f(ptr %a) {
+entry:
+  %v1 = getelementptr { ptr }, ptr %a, i32 0, i32 0
+  br label %bb1
+
+bb1:
+  %v2 = phi ptr [ %a, %bb1 ], [ %v1, %entry ]
+  %v3 = load i8, ptr %v1
+  br i1 false, label %bb1, label %bb2
+
+bb2:
+  ret void
+}

@@ -1,0 +1,12 @@
+; RUN: llc -O0 -mtriple=spirv64-unknown-unknown %s -o -
+; difftest: {"format": 1, "target": "spirv", "settings": {"needs": "spirv-val"}, "verdict": "invalid-output", "blame": "llvm", "signature": "spirv-val: wrong type in OpVariable", "llvm": "22.1.0", "status": "open", "note": "A use changes the pointee of a global that holds a pointer, and its initialiser keeps the old type."}
+
+target triple = "spirv64-unknown-unknown"
+
+@g = addrspace(1) global ptr null
+
+define void @f() {
+entry:
+  %v1 = atomicrmw add ptr addrspace(1) @g, i64 0 monotonic
+  ret void
+}

@@ -1,0 +1,14 @@
+; RUN: llc -O0 -mtriple=spirv64-unknown-unknown %s -o -
+; difftest: {"format": 1, "target": "spirv", "settings": {"needs": "spirv-val"}, "verdict": "invalid-output", "blame": "llvm", "signature": "spirv-val: wrong type in OpLoad", "llvm": "22.1.0", "status": "open", "note": "Deleting a bitcast leaves two pointees on a call's result, and the load does not fit the one that wins."}
+
+target triple = "spirv64-unknown-unknown"
+
+define ptr @f(ptr addrspace(2) %a) {
+entry:
+  %v1 = call ptr addrspace(2) @f1(ptr addrspace(2) %a)
+  %v2 = bitcast ptr addrspace(2) %v1 to ptr addrspace(2)
+  %v3 = load ptr, ptr addrspace(2) %v2, align 1
+  ret ptr %v3
+}
+
+declare ptr addrspace(2) @f1(ptr addrspace(2))

@@ -1,0 +1,15 @@
+; RUN: llc -O0 -mtriple=spirv64-unknown-unknown %s -o -
+; difftest: {"format": 1, "target": "spirv", "settings": {"needs": "spirv-val"}, "verdict": "invalid-output", "blame": "llvm", "signature": "spirv-val: Invalid instruction OpConstantNull starting at word N: expected no more operands after N words, but stated word count is N", "llvm": "22.1.0", "status": "open", "note": "A null event that is used twice is written as an OpConstantNull with a surplus operand."}
+
+target triple = "spirv64-unknown-unknown"
+
+declare void @f1(target("spirv.Event"))
+
+declare void @f2(target("spirv.Event"))
+
+define void @f() {
+entry:
+  call void @f1(target("spirv.Event") zeroinitializer)
+  call void @f2(target("spirv.Event") zeroinitializer)
+  ret void
+}

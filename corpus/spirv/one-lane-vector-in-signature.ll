@@ -1,0 +1,9 @@
+; RUN: llc -O0 -mtriple=spirv64-unknown-unknown %s -o -
+; difftest: {"format": 1, "target": "spirv", "verdict": "crash", "blame": "llvm", "signature": "assertion in LLT::vector: invalid number of vector elements", "llvm": "22.1.0", "status": "open", "upstream": "https://github.com/llvm/llvm-project/issues/127092", "note": "A vector of one lane in a signature reaches GlobalISel as a vector type, which it does not allow."}
+
+target triple = "spirv64-unknown-unknown"
+
+define <1 x i8> @f(<1 x i8> %a) {
+entry:
+  ret <1 x i8> %a
+}

@@ -1,0 +1,15 @@
+; RUN: llc -O0 -mtriple=spirv32-unknown-unknown %s -o -
+; difftest: {"format": 1, "target": "spirv", "verdict": "crash", "blame": "llvm", "signature": "fatal error: unable to translate instruction", "llvm": "22.1.0", "status": "open", "upstream": "https://github.com/llvm/llvm-project/issues/203586", "note": "Aggregate constants become calls that return i32, but a phi of one keeps its struct type."}
+
+target triple = "spirv32-unknown-unknown"
+
+%T = type { i8, i8 }
+
+define %T @f() {
+entry:
+  br label %bb1
+
+bb1:
+  %v1 = phi %T [ zeroinitializer, %entry ]
+  ret %T %v1
+}

@@ -1,0 +1,21 @@
+; RUN: llc -O0 -mtriple=spirv64-unknown-unknown %s -o -
+; difftest: {"format": 1, "target": "spirv", "settings": {"needs": "spirv-val"}, "verdict": "invalid-output", "blame": "llvm", "signature": "spirv-val: wrong type in OpPhi", "llvm": "22.1.0", "status": "open", "note": "A use changes the pointee of a call's result, but not the callee's return type, and a phi of it gets no cast."}
+
+target triple = "spirv64-unknown-unknown"
+
+declare ptr @f1(ptr)
+
+define void @f(ptr %a) {
+entry:
+  %v1 = call ptr @f1(ptr %a)
+  br label %bb1
+
+bb1:
+  %v2 = phi ptr [ %v3, %bb1 ], [ %v1, %entry ]
+  %v3 = call ptr @f1(ptr %v2)
+  %v4 = getelementptr i16, ptr %v3, i32 0
+  br i1 false, label %bb1, label %bb2
+
+bb2:
+  ret void
+}

@@ -1,0 +1,12 @@
+; RUN: llc -O0 -mtriple=spirv32-unknown-unknown %s -o -
+; difftest: {"format": 1, "target": "spirv", "settings": {"needs": "spirv-val"}, "verdict": "invalid-output", "blame": "llvm", "signature": "spirv-val: wrong type in OpStore", "llvm": "22.1.0", "status": "open", "note": "A byref parameter keeps its declared type though the deduction changes it, so a store through it does not fit."}
+
+target triple = "spirv32-unknown-unknown"
+
+define i8 @f(ptr byref(ptr) %a) {
+entry:
+  %v1 = addrspacecast ptr %a to ptr addrspace(4)
+  %v2 = load i8, ptr addrspace(4) %v1
+  store ptr %a, ptr %a
+  ret i8 %v2
+}

@@ -1,0 +1,10 @@
+; RUN: llc -O0 -mtriple=spirv64-unknown-unknown %s -o -
+; difftest: {"format": 1, "target": "spirv", "verdict": "crash", "blame": "llvm", "signature": "assertion in SPIRVGlobalRegistry::getOpTypeVector: Invalid vector element type", "llvm": "22.1.0", "status": "open", "note": "A vector of pointers is neither split up nor refused with an error."}
+
+target triple = "spirv64-unknown-unknown"
+
+define void @f(ptr %a) {
+entry:
+  %v1 = insertelement <2 x ptr> zeroinitializer, ptr %a, i32 0
+  ret void
+}

@@ -1,0 +1,12 @@
+; RUN: llc -O0 -mtriple=spirv64-unknown-unknown %s -o -
+; difftest: {"format": 1, "target": "spirv", "settings": {"needs": "spirv-val"}, "verdict": "invalid-output", "blame": "llvm", "signature": "spirv-val: wrong type in OpSelect", "llvm": "22.1.0", "status": "open", "note": "A select's pointee and its arms' are changed separately, and no cast is made."}
+
+target triple = "spirv64-unknown-unknown"
+
+define ptr @f(ptr byref(i64) %a) {
+entry:
+  %v1 = load ptr, ptr %a
+  %v2 = select i1 false, ptr %a, ptr %a
+  store ptr %v2, ptr %a
+  ret ptr %v1
+}

@@ -1,0 +1,29 @@
+; RUN: llc -O0 -mtriple=spirv-unknown-vulkan1.3-compute %s -o -
+; difftest: {"format": 1, "target": "spirv", "settings": {"needs": "spirv-val"}, "verdict": "invalid-output", "blame": "llvm", "signature": "spirv-val: Pointer operand ID must be a memory object declaration", "llvm": "22.1.0", "status": "open", "note": "An argument whose type differs from the one deduced for the parameter is cast, which Vulkan does not allow."}
+
+target triple = "spirv-unknown-vulkan1.3-compute"
+
+define internal void @f(ptr %a) {
+entry:
+  ret void
+}
+
+define internal void @f1() {
+entry:
+  %v1 = alloca i16
+  call void @f(ptr %v1)
+  ret void
+}
+
+define internal void @f2(ptr %a) {
+entry:
+  call void @f(ptr %a)
+  ret void
+}
+
+define void @f3() #0 {
+entry:
+  ret void
+}
+
+attributes #0 = { "hlsl.numthreads"="1,1,1" "hlsl.shader"="compute" }

@@ -1,0 +1,16 @@
+; RUN: llc -O0 -mtriple=spirv-unknown-vulkan1.3-compute %s -o -
+; difftest: {"format": 1, "target": "spirv", "settings": {"needs": "spirv-val"}, "verdict": "invalid-output", "blame": "llvm", "signature": "spirv-val: Index ID is out of bounds: OpAccessChain cannot find index N into the structure ID", "llvm": "22.1.0", "status": "open", "upstream": "https://github.com/llvm/llvm-project/issues/136780", "note": "Under Vulkan a cast of a GEP's base is dropped without adjusting the indices."}
+
+target triple = "spirv-unknown-vulkan1.3-compute"
+
+@g = internal addrspace(3) global [2 x { float }] poison
+
+define void @f1() #0 {
+entry:
+  %v1 = getelementptr { float }, ptr addrspace(3) @g, i32 0
+  %v2 = getelementptr i8, ptr addrspace(3) @g, i64 4
+  store float 0.000000e+00, ptr addrspace(3) %v2, align 1
+  ret void
+}
+
+attributes #0 = { "hlsl.numthreads"="1,1,1" "hlsl.shader"="compute" }
