@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from dataclasses import dataclass, replace
 
 from difftest.checks.bitcode_difference import name_difference, show_difference
@@ -21,7 +21,7 @@ from difftest.ir.case import BITCODE_MAGICS, Case
 from difftest.models.bitcode import BitcodeError, read_bitcode
 from difftest.models.bitcode.container import open_stream, top_level_blocks
 from difftest.oracle import Llvm, LlvmRefusal
-from difftest.oracle.bitcode import build_reading, canonical, embedded_reading, llvm_writing
+from difftest.oracle.bitcode import build_reading, canonical, embedded_reading, impatient, llvm_writing
 from difftest.oracle.llvm import MODELLED_MAJOR
 from difftest.oracle.signatures import scrub
 
@@ -44,33 +44,37 @@ _Reading = str | _Refusal | Result
 
 
 def check(case: Case, llvm: Llvm) -> Result:
-    results = []
-    if isinstance(case.data, bytes):
-        results.append(_check_file(case, case.data, llvm))
-        if "malformed" in case.settings or results[0].verdict is not Verdict.AGREE:
-            return results[0]
+    read = _check_file(case, case.data, llvm) if isinstance(case.data, bytes) else None
+    if read and ("malformed" in case.settings or read.verdict is not Verdict.AGREE):
+        return read
     rewritten = attempt(lambda: _check_writer(case, llvm))
+    if read is None:
+        return rewritten
     # That an older build cannot write a module takes nothing from a comparison already made.
-    return gravest([*results, rewritten]) if rewritten.verdict.is_finding or not results else results[0]
+    return gravest([read, rewritten]) if rewritten.verdict.is_finding else read
 
 
-def _check_file(case: Case, data: bytes, llvm: Llvm) -> Result:
+def _check_file(case: Case, data: bytes, llvm: Llvm) -> Result | None:
+    """None if the LLVM under test read the file, but what it read cannot be compared."""
     if llvm.major < _producer(data):
         return _unsupported("bitcode newer than this LLVM")
     read = embedded_reading if llvm.is_embedded else build_reading
-    theirs = _llvm_reading(llvm, lambda: read(llvm, data, case.llvm_options))
+    is_older, is_mutant = llvm.major < MODELLED_MAJOR, "malformed" in case.settings
+    with impatient(llvm) if is_mutant else nullcontext():
+        theirs = _llvm_reading(llvm, lambda: read(llvm, data, case.llvm_options))
     ours = _model_reading(llvm, data)
-    is_malformed = "malformed" in case.settings or (case.expected is None and isinstance(ours, _Refusal))
-    is_older = llvm.major < MODELLED_MAJOR
-    if is_older and not isinstance(theirs, Result):
-        if isinstance(theirs, _Refusal) or is_malformed:
-            both_refuse = isinstance(theirs, _Refusal) and isinstance(ours, _Refusal)
-            return _compare(None, ours, theirs) if both_refuse else _unsupported("what an older LLVM refuses")
-        if "upgraded" in case.settings:  # each release does that differently, so only its writer is tested
-            return attempt(lambda: _check_writer(case, llvm))
+    has_failed = isinstance(theirs, Result) and theirs.verdict.is_finding
+    both_refuse = isinstance(theirs, _Refusal) and isinstance(ours, _Refusal)
+    if is_older and not has_failed and not both_refuse:
+        if isinstance(theirs, _Refusal) or is_mutant:
+            return _unsupported("what an older LLVM accepts or refuses")
+        # No two releases fold or upgrade alike.
+        is_upgraded = "upgraded" in case.settings or ours != _model_reading(llvm, data, upgrade=False)
+        if is_upgraded or isinstance(theirs, Result):
+            return None
     result = _compare(_written(llvm, case.expected, data, (ours, theirs)), ours, theirs)
-    is_llvm_failure = result.verdict.is_finding and result.verdict is not Verdict.MISMATCH
-    return _apart(result) if "malformed" in case.settings or (is_malformed and is_llvm_failure) else result
+    looks_malformed = case.expected is None and isinstance(ours, _Refusal)
+    return _apart(result) if is_mutant or (has_failed and looks_malformed) else result
 
 
 def _check_writer(case: Case, llvm: Llvm) -> Result:

@@ -5,11 +5,13 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 
 from difftest.ir.spelling import to_text
 from difftest.oracle.faults import LlvmInvalidOutput, LlvmRefusal
 from difftest.oracle.llvm import Llvm
 
+_SECONDS_FOR_A_MUTANT = 0.5
 _DEFAULT_NAMES = re.compile(r'(?m)^source_filename = "(<stdin>|-)"\n')
 
 
@@ -20,6 +22,18 @@ def _verifier_refuses() -> Iterator[None]:
         yield
     except LlvmInvalidOutput as broken:
         raise LlvmRefusal(broken.detail) from None
+
+
+@contextmanager
+def impatient(llvm: Llvm) -> Iterator[None]:
+    """A damaged count keeps the reader allocating until it is stopped, and that is common enough to cost."""
+    limits = llvm.limits
+    if llvm.is_embedded:  # a tool's limit is in wall time, which a busy machine would overrun
+        llvm.limits = replace(limits, seconds=min(limits.seconds, _SECONDS_FOR_A_MUTANT))
+    try:
+        yield
+    finally:
+        llvm.limits = limits
 
 
 def embedded_reading(llvm: Llvm, data: bytes, options: Sequence[str] = ()) -> str:

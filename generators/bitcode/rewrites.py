@@ -140,9 +140,13 @@ class Expander:
     def _expand_on_edge(self, block: BasicBlock) -> None:
         for phi in block.phis:
             for index, (value, source) in enumerate(phi.incoming):
-                is_plain = isinstance(source.terminator, ir.Branch) and phi.blocks.count(source) == 1
+                is_plain = isinstance(source.terminator, ir.Branch | ir.Switch)
                 if is_plain and isinstance(value, Constant) and _is_numeric(value.type):
                     self._edges.append((source, block, self._replace(phi, index)))
+                    chosen = phi.operands[index]
+                    phi.set_incoming(
+                        (chosen if at is source else each, at) for each, at in list(phi.incoming)
+                    )
                     return
 
     def split_edges(self) -> None:
@@ -151,9 +155,12 @@ class Expander:
             edge = target.parent.add_block(f"phi.{instructions[0].name}", before=target)
             for instruction in (*instructions, ir.Branch(target)):
                 edge.append(instruction)
-            source.terminator.set_operand(source.terminator.operands.index(target), edge)
+            terminator = source.terminator
+            terminator.set_operands([edge if each is target else each for each in terminator.operands])
             for phi in target.phis:
-                phi.blocks[phi.blocks.index(source)] = edge
+                others = [(value, block) for value, block in phi.incoming if block is not source]
+                others.insert(phi.blocks.index(source), (phi.value_from(source), edge))
+                phi.set_incoming(others)
 
     def _replaceable(self, user: Instruction) -> int | None:
         """An operand that may become an instruction."""
