@@ -39,8 +39,9 @@ def _modes(case: Case) -> tuple[str, ...]:
 def check(case: Case, llvm: Llvm) -> Result:
     """A case that names no mode is a user's own file: it gets both modes, and more of the referee's time."""
     modes = _modes(case)
-    effort = QUICK if len(modes) == 1 else CAREFUL
-    results = [_check_mode(case, llvm, mode == "preserve-cfg", effort) for mode in modes]
+    if len(modes) == 1:
+        return _check_mode(case, llvm, modes[0] == "preserve-cfg", QUICK)
+    results = [_check_mode(case, llvm, mode == "preserve-cfg", CAREFUL) for mode in modes]
     return replace(gravest(results), stats=results[0].stats or results[-1].stats)
 
 
@@ -66,6 +67,8 @@ def _check_mode(case: Case, llvm: Llvm, preserve_cfg: bool, effort: Effort) -> R
         is_fault = texts.verdict.is_finding and llvm.is_modelled
         return gravest([texts, *_model_faults(case, llvm, preserve_cfg)]) if is_fault else texts
     result = attempt(lambda: _compare(texts, llvm, preserve_cfg, effort))
+    if result.verdict is Verdict.AGREE:
+        return result
     return gravest(renamed(replace(each, also=()), texts.before) for each in (result, *result.also))
 
 

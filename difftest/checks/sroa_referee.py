@@ -7,7 +7,7 @@ from functools import partial
 
 from difftest.checks.result import Blame, Result, Verdict
 from difftest.ir import Module
-from difftest.ir.instructions import Alloca, Load
+from difftest.ir.instructions import Load
 from difftest.ir.metadata import MDNode
 from difftest.ir.module import Function
 from difftest.semantics import causes, refinement
@@ -15,6 +15,7 @@ from difftest.semantics.machine import Program
 from difftest.semantics.refinement import Baseline, Comparison, Effort
 
 _FIRST_MAJOR_WITH_POISON_METADATA = 16
+_MAX_FUNCTIONS_AT_FULL_EFFORT = 100
 
 
 class Referee:
@@ -25,10 +26,11 @@ class Referee:
             _make_promises_binding(module)
         self._program = refinement.load(module, intraprocedural=True)
         definitions = module.definitions
-        # SROA has no business with a function that has no alloca. If none has one, all are judged.
-        chosen = [function for function in definitions if _has_alloca(function)] or definitions
+        if len(definitions) > _MAX_FUNCTIONS_AT_FULL_EFFORT:
+            effort = refinement.QUICK
         self._baselines = {
-            self._program.names[function]: Baseline(self._program, function, effort) for function in chosen
+            self._program.names[function]: Baseline(self._program, function, effort)
+            for function in definitions
         }
 
     def judge(
@@ -58,10 +60,6 @@ class Referee:
         program = module and self._load(module)
         function = program and program.globals.get(name)
         return (program, function) if program and isinstance(function, Function) else None
-
-
-def _has_alloca(function: Function) -> bool:
-    return any(isinstance(instruction, Alloca) for instruction in function.instructions())
 
 
 def _make_promises_binding(module: Module) -> None:

@@ -10,11 +10,11 @@ undefined behaviour is. In the target, only what can certainly happen does. So a
 
     values, shapes      what a value is, and how a type lies in memory
     world, memory       the inputs of a run, and the objects that it reads and writes
-    machine             the interpreter's state and its loop
+    machine             the state of a run and its loop (`interpreter` holds the table of instructions)
     integers, floats    arithmetic on well-defined scalars
-    operations, casts, pointers, accesses, calls, intrinsics, library, constraints
+    operations, casts, pointers, accesses, calls, intrinsics, library, constraints, effects
                         the instructions
     observations        what the outside sees, and how two runs are compared
-    refinement          the check itself
+    refinement          the check itself; `pairs` applies it to a user's files
     doubts, causes      whether to believe a difference, and what to call it
 """

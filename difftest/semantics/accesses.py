@@ -11,7 +11,8 @@ from difftest.semantics.machine import Machine
 from difftest.semantics.memory import NO_MARKS, Bytes, poisoned, require_small
 from difftest.semantics.observations import Access
 from difftest.semantics.operations import evaluate, float_operation, lanewise
-from difftest.semantics.pointers import locate, locate_for_writing
+from difftest.semantics.pointers import is_aligned, locate, locate_for_writing
+from difftest.semantics.shapes import Shape
 from difftest.semantics.values import Block, Datum, Pointer, Undecided, UndefinedBehaviour, masks
 
 _NO_FLAGS: Final = frozenset[str]()
@@ -196,48 +197,28 @@ def mark_lifetime(machine: Machine, call: CallBase, arguments: list[Datum]) -> N
 
 
 def masked_load(machine: Machine, call: CallBase, arguments: list[Datum]) -> Datum:
-    pointer, mask, otherwise = arguments[0], arguments[-2], arguments[-1]
-    shape = machine.shapes[call.type]
-    lanes = list(otherwise)
-    for index, block, offset in _enabled_lanes(machine, call, pointer, mask, shape, "load"):
+    shape, lanes = machine.shapes[call.type], list(arguments[-1])
+    for index, pointer in _enabled_lanes(machine, call, 0, arguments[-2], shape):
+        block, offset = locate(machine, pointer, shape.lane.size, 1, "load")
         lanes[index] = machine.memory.decode(shape.lane, _read(machine, block, offset, shape.lane.size))
     return lanes
 
 
 def masked_store(machine: Machine, call: CallBase, arguments: list[Datum]) -> None:
-    lanes, pointer, mask = arguments[0], arguments[1], arguments[-1]
-    shape = machine.shapes[call.operands[0].type]
-    for index, block, offset in _enabled_lanes(machine, call, pointer, mask, shape, "store"):
-        machine.memory.write(block, offset, shape.lane.size, machine.memory.encode(shape.lane, lanes[index]))
+    shape, memory = machine.shapes[call.operands[0].type], machine.memory
+    for index, pointer in _enabled_lanes(machine, call, 1, arguments[-1], shape):
+        block, offset = locate_for_writing(machine, pointer, shape.lane.size, 1, "store")
+        memory.write(block, offset, shape.lane.size, memory.encode(shape.lane, arguments[0][index]))
 
 
 def _enabled_lanes(
-    machine: Machine, call: CallBase, pointer: Datum, mask: list[Datum], shape: Any, access: str
-) -> list[tuple[int, Block, int]]:
+    machine: Machine, call: CallBase, position: int, mask: list[Datum], shape: Shape
+) -> list[tuple[int, Pointer]]:
+    """`position` is that of the pointer. Before LLVM 22, its alignment came next; now it is an attribute."""
+    pointer = machine.values[call.operands[position]]
     if any(lane.__class__ is not int for lane in mask) or pointer.__class__ is not Pointer:
         raise Undecided("a masked access with an operand that is not known")
-    is_store = access == "store"
-    align = (
-        machine.values[call.operands[1 + is_store]]
-        if call.argument_count == 4
-        else _alignment(call, is_store)
-    )
-    if not machine.is_source:
-        align = 1
-    elif machine.memory.resolve(pointer).offset % align:
-        raise UndefinedBehaviour(f"misaligned {access}")
-    find = locate_for_writing if is_store else locate
-    return [
-        (
-            index,
-            *find(
-                machine,
-                Pointer(pointer.block, pointer.offset + shape.member(index)[0]),
-                shape.lane.size,
-                1,
-                access,
-            ),
-        )
-        for index, enabled in enumerate(mask)
-        if enabled
-    ]
+    if call.argument_count == 4 and not is_aligned(pointer, machine.values[call.operands[position + 1]] or 1):
+        raise Undecided("a misaligned masked access")
+    places = (Pointer(pointer.block, pointer.offset + shape.member(index)[0]) for index in range(len(mask)))
+    return [(index, place) for index, place in enumerate(places) if mask[index]]

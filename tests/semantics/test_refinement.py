@@ -13,6 +13,7 @@ declare void @use(i32)
 declare void @escape(ptr)
 declare void @peek(ptr readonly captures(none))
 declare void @other()
+declare <2 x i32> @llvm.masked.load.v2i32.p0(ptr, <2 x i1>, <2 x i32>)
 declare void @llvm.assume(i1)
 declare i32 @pure(i32) memory(none) willreturn nounwind
 declare ptr @malloc(i64)
@@ -69,6 +70,11 @@ ONE_WAY = {
 }
 EQUAL = {
     "inlining": ("%r = call i32 @twice(i32 %x)" + RESULT, "%r = add i32 %x, %x" + RESULT),
+    "masked load": (
+        "%v = call <2 x i32> @llvm.masked.load.v2i32.p0(ptr @g, <2 x i1> <i1 1, i1 0>, <2 x i32> undef)"
+        "  %r = extractelement <2 x i32> %v, i32 0" + RESULT,
+        "%r = load i32, ptr @g" + RESULT,
+    ),
     "pure call": ("%r = call i32 @pure(i32 1)" + ZERO, ZERO),
     "another slot before": (
         SLOT + "call void @escape(ptr %s)" + ZERO,
