@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import time
 from collections.abc import Mapping
 from contextlib import nullcontext
@@ -37,6 +38,8 @@ class Outcome:
         self.sightings += [
             (Finding.of(self.target, part, index, len(case.data)), case) for part in result.findings
         ]
+
+        gc.collect(0)  # modules are cyclic garbage, and far cheaper to free while they are still in the cache
 
 
 def run_batch(

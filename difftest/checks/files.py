@@ -9,7 +9,7 @@ from pathlib import Path
 
 from difftest.ir import Module, parse_module
 from difftest.ir.case import BITCODE_MAGICS
-from difftest.ir.errors import DifftestError, InputError
+from difftest.ir.errors import DifftestError, InputError, ParseError, PastLimit
 from difftest.ir.limits import MAX_INPUT_BYTES
 from difftest.ir.spelling import to_bytes
 
@@ -50,6 +50,16 @@ def to_module(data: str | bytes, name: str = "<input>") -> Module:
         return read_bitcode(data)
     except InputError as error:
         raise InputError(f"{name}: {error}") from None
+
+
+def refuse_past_limits(data: str | bytes, name: str) -> None:
+    """For text that is bound for LLVM, which has no limit on nesting. Other errors are left for it to find."""
+    try:
+        if isinstance(data, str):
+            parse_module(data, name)
+    except ParseError as error:
+        if isinstance(error, PastLimit):
+            raise
 
 
 def load_module(path: Path) -> Module:

@@ -10,7 +10,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from difftest.checks import TARGET_NAMES, target_named
-from difftest.checks.files import STDIN, display_name, write_atomically
+from difftest.checks.files import STDIN, display_name, refuse_past_limits, write_atomically
 from difftest.checks.judge import judge
 from difftest.checks.reproducer import Reproducer, load_reproducer, render, save_reproducer, without_header
 from difftest.checks.result import Result
@@ -89,6 +89,7 @@ class Reduction:
             and self.output.samefile(self.source)
         ):
             raise DifftestError(f"{self.output}: the output would overwrite the input")
+        refuse_past_limits(loaded.case.data, display_name(self.source))
         self._first = loaded.case.data
         return loaded
 

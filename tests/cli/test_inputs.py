@@ -12,7 +12,7 @@ SMALL = """define i32 @f(i32 %x) {
 }
 """
 BAD_INPUTS = {
-    "truncated": (SMALL[:70].encode(), "bad.ll:3:"),
+    "truncated": (SMALL[:70].encode(), "bad.ll:4:"),
     "binary": (bytes(range(256)), "neither bitcode nor"),
     "truncated bitcode": (b"BC\xc0\xde\x35\x14\0\0", "bad.ll"),
     "deep": (b"@g = external global " + b"[1 x " * 200_000 + b"i8" + b"]" * 200_000, "nested more than"),
