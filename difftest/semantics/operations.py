@@ -301,8 +301,10 @@ def insert_element(machine: Machine, instruction: Instruction) -> Datum:
 
 
 def shuffle(machine: Machine, instruction: ShuffleVector) -> Datum:
-    first, second = instruction.operands
+    first, second, *mask = instruction.operands
     lanes = [*machine.values[first], *machine.values[second], POISON]
+    if mask:  # A constant expression has it as an operand.
+        return [lanes[index if index.__class__ is int else -1] for index in machine.values[mask[0]]]
     result = [lanes[index] for index in instruction.mask]
     return result * machine.shapes.vscale if instruction.type.scalable else result
 

@@ -75,6 +75,11 @@ EQUAL = {
         "  %r = extractelement <2 x i32> %v, i32 0" + RESULT,
         "%r = load i32, ptr @g" + RESULT,
     ),
+    "constant shuffle": (
+        "ret i32 extractelement (<1 x i32> shufflevector"
+        " (<1 x i32> <i32 4>, <1 x i32> <i32 5>, <1 x i32> <i32 1>), i32 0)",
+        "ret i32 5",
+    ),
     "pure call": ("%r = call i32 @pure(i32 1)" + ZERO, ZERO),
     "another slot before": (
         SLOT + "call void @escape(ptr %s)" + ZERO,
