@@ -75,6 +75,8 @@ class Comparison:
     compared: int = 0
     unrevealed: int = 0
     differences: list[Difference] = field(default_factory=list)
+    shows_leftover: bool = False
+    """LLVM has, where the model does not, the type of a value that it deleted from another function."""
 
     def add(self, aspect: str, value: Value, place: Place, model: Iterable[str], llvm: Iterable[str]) -> None:
         ours, theirs = (" and ".join(sorted(types)) or "nothing" for types in (model, llvm))
@@ -87,7 +89,7 @@ def judge_types(seen: Observation) -> Result:
     stats = {"values compared": comparison.compared, "values not revealed": comparison.unrevealed}
     if comparison.differences:
         outputs = {"input.ll": seen.input, "llvm.ll": seen.after_deduction}
-        return replace(_mismatch(comparison.differences), stats=stats, outputs=outputs)
+        return replace(_mismatch(comparison), stats=stats, outputs=outputs)
     if not comparison.compared:
         detail = "LLVM reveals the type of no pointer here."
         return Result(Verdict.UNSUPPORTED, signature="nothing to compare", detail=detail, stats=stats)
@@ -112,7 +114,8 @@ def _closest_comparison(seen: Observation) -> tuple[Comparison, int]:
     return comparisons[0], 0
 
 
-def _mismatch(differences: list[Difference]) -> Result:
+def _mismatch(comparison: Comparison) -> Result:
+    differences = comparison.differences
     aspect, value, *_ = differences[0]
     kinds: dict[type, str] = {Argument: "parameter", Function: "result"}
     kind = value.opcode if isinstance(value, Instruction) else kinds.get(type(value), "variable")
@@ -120,6 +123,11 @@ def _mismatch(differences: list[Difference]) -> Result:
         f"{' '.join(each.place).strip()}: {each.aspect} {each.model} in the model, {each.llvm} in LLVM"
         for each in differences[:_SHOWN_DIFFERENCES]
     ]
+    if comparison.shows_leftover:
+        lines.append("LLVM's type is that of a deleted instruction, whose address a new one has been given.")
+        return Result(
+            Verdict.MISMATCH, Blame.LLVM, "type left over from a deleted instruction", "\n".join(lines)
+        )
     return Result(Verdict.MISMATCH, Blame.UNKNOWN, f"{aspect} of {kind}", "\n".join(lines))
 
 
@@ -150,7 +158,17 @@ def _compare(
         if None not in casts:
             ours = map(_as_llvm_prints, deduction.casts.get((function, value), []))
             comparison.add("casts", value, place, set(ours), set(filter(None, casts)))
+    comparison.shows_leftover = any(_shows_leftover(each, deduction) for each in comparison.differences)
     return comparison
+
+
+def _shows_leftover(difference: Difference, deduction: Deduction) -> bool:
+    return any(
+        spelling and spelling in difference.llvm and spelling not in difference.model
+        for function, type in deduction.leftovers
+        if _global_name(function) != difference.place[0]
+        for spelling in (_as_llvm_prints(type), _as_spirv_declares(type))
+    )
 
 
 def _castable(module: Module, deduction: Deduction, answers: PassAnswers) -> Iterator[tuple[Function, Value]]:

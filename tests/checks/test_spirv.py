@@ -103,6 +103,24 @@ def test_a_struct_inside_a_typed_pointer_is_compared(llvm):
     assert judge_types(seen._replace(after_deduction=damaged)).verdict == "mismatch"
 
 
+def test_a_type_from_freed_memory_is_blamed_on_llvm(llvm):
+    text = f"""{TRIPLE}define void @first(ptr %p) {{
+      %deleted = load {{ i8 }}, ptr %p
+      store {{ i8 }} %deleted, ptr %p
+      ret void
+    }}
+    define void @second(ptr %q) {{
+      store {{ i8 }} zeroinitializer, ptr %q
+      ret void
+    }}"""
+    seen = observe(BackEnd(llvm), text, may_finish=False)
+    # Whether the address is used again is up to the allocator, so make it look so.
+    reused = seen.after_deduction.replace("%q, metadata i32", "%q, metadata %0")
+    assert judge_types(seen._replace(after_deduction=reused)).blame == "llvm"
+    unrelated = re.sub(r"%q, metadata \S+", "%q, metadata half", seen.after_deduction)
+    assert judge_types(seen._replace(after_deduction=unrelated)).blame == "unknown"
+
+
 def test_nothing_compared_is_not_agreement(llvm):
     result = check(TRIPLE + "define spir_kernel void @k() {\n ret void\n}", llvm)
     assert (result.verdict, result.signature) == ("unsupported", "nothing to compare")

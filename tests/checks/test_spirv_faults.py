@@ -38,5 +38,5 @@ def test_every_rule_has_a_fault():
 def test_a_campaign_notices(fault, observed):
     with fault.planted():
         observations = filter(None, map(observed, range(CASES)))
-        seen = next(each for each in observations if spirv_types.judge_types(each).verdict == "mismatch")
+        seen = next(each for each in observations if spirv_types.judge_types(each).blame == "unknown")
     assert spirv_types.judge_types(seen).verdict == "agree"

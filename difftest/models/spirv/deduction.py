@@ -13,7 +13,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import TypeVar
 
-from difftest.ir.instructions import GetElementPtr, Phi
+from difftest.ir.instructions import GetElementPtr, Instruction, Phi
 from difftest.ir.module import Argument, Function, GlobalVariable, Module
 from difftest.ir.types import I8, Type
 from difftest.ir.values import Value
@@ -45,6 +45,8 @@ class Deduction:
     """The other pointees with which a function uses a value."""
     nameless: set[Value]
     """Instructions that the pass deletes, or replaces by one without a name."""
+    leftovers: list[tuple[Function, Type]]
+    """The detailed types of aggregates that the pass deletes. LLVM keeps them, under addresses now free."""
     logical: bool
     """Whether the target is logical SPIR-V."""
     met_unordered: bool
@@ -131,7 +133,12 @@ def _conclude(ledger: Ledger, module: Module, met_unordered: bool) -> Deduction:
     casts: dict[tuple[Function, Value], list[Type]] = {}
     for cast in ledger.casts:
         casts.setdefault((cast.function, uncast(cast)), []).append(cast.target)
-    return Deduction(pointees, notes, casts, ledger.nameless, ledger.logical, met_unordered)
+    leftovers = [
+        (value.function, type)
+        for value, type in ledger.composites.items()
+        if isinstance(value, Instruction) and value in ledger.lowered
+    ]
+    return Deduction(pointees, notes, casts, ledger.nameless, leftovers, ledger.logical, met_unordered)
 
 
 def _final_decision(ledger: Ledger, value: Value) -> Decision:

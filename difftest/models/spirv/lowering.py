@@ -11,6 +11,7 @@ from difftest.ir.instructions import (
     Alloca,
     Cast,
     CmpXchg,
+    ExtractValue,
     GetElementPtr,
     InsertElement,
     InsertValue,
@@ -46,7 +47,9 @@ def _becomes_call(instruction: Instruction) -> bool:
         return is_expanded_constant or value.type.is_aggregate or isinstance(value.type, VectorType)
     if isinstance(instruction, Load):
         return instruction.type.is_aggregate
-    return isinstance(instruction, Alloca | GetElementPtr | CmpXchg | InsertValue | InsertElement)
+    return isinstance(
+        instruction, Alloca | GetElementPtr | CmpXchg | InsertValue | ExtractValue | InsertElement
+    )
 
 
 def _delete_bitcast(ledger: Ledger, bitcast: Cast) -> None:
