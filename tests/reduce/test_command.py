@@ -52,7 +52,7 @@ def test_a_script_is_given_bitcode_when_the_input_is_bitcode(run, tmp_path, llvm
 def test_a_script_may_run_an_older_llvm(run, llvm_build):
     text = INPUT.replace("i32* %p) {", "i32* nocapture %p) {")
     done = run(f"{llvm_build(16)}/opt -S $1 | grep -q nocapture", text=text, output="-")
-    assert done.stdout == "define void @f(ptr nocapture %a) {\nentry:\n  ret void\n}\n"
+    assert done.stdout == "declare void @f(ptr nocapture)\n"
 
 
 @pytest.mark.parametrize("scratch", ["scratch.ll", "$PWD/scratch.ll"])
@@ -112,6 +112,6 @@ def test_an_interrupt_keeps_the_best_so_far_and_ends_the_script(tmp_path):
     assert process.returncode == 130
     best = (tmp_path / "out.ll").read_text()
     assert " mul " in best
-    assert "store" not in best
+    assert " load " not in best
     with pytest.raises(ProcessLookupError):
         os.kill(int(pid.read_text()), 0)

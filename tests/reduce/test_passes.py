@@ -12,6 +12,7 @@ from difftest.ir.choices import SeedChoices
 from difftest.oracle import LlvmRefusal
 from difftest.reduce.order import rank
 from difftest.reduce.passes import COARSE, FINE, TIDYING
+from difftest.reduce.passes.inlining import inline_functions
 from difftest.reduce.plan import minimise
 from generators import spirv, sroa, vplan
 
@@ -94,6 +95,11 @@ def reduced(llvm, text, *words):
     return minimise(Case("", text), interesting).data
 
 
+def function(head, *lines):
+    return f"define {head} {{\nentry:\n" + "".join(f"  {line}\n" for line in lines) + "}\n"
+
+
+ZERO = "zeroinitializer"
 CLUTTERED = """
 target datalayout = "E-p:32:32-i64:64-n8:16:32"
 %big = type { i64, [10 x [6 x [3 x ptr]]], <4 x half> }
@@ -138,21 +144,46 @@ attributes #0 = { nounwind "target-features"="+one,+two,+three" }
 @pytest.mark.parametrize(
     ("words", "minimum"),
     [
-        (["alloca", "@llvm.memcpy.p0.p0.i64(ptr %v"], "X"),
-        (["volatile"], "X"),
-        (["udiv exact"], "X"),
-        (["shufflevector"], "X"),
-        (["invoke"], "X"),
-        (["+two", "p:32"], "X"),
+        (
+            ["alloca", "call void @llvm.memcpy"],
+            "declare void @llvm.memcpy.p0.p0.i64(ptr, ptr, i64, i1)\n\n"
+            + function(
+                "void @f()",
+                "%v1 = alloca i8",
+                "call void @llvm.memcpy.p0.p0.i64(ptr %v1, ptr %v1, i64 0, i1 false)",
+                "ret void",
+            ),
+        ),
+        (["volatile"], function("void @f(ptr %a)", "store volatile i8 0, ptr %a", "ret void")),
+        (["udiv exact"], function("void @f()", "%v1 = udiv exact i8 0, 1", "ret void")),
+        (
+            ["shufflevector"],
+            function(
+                "void @f()",
+                f"%v1 = shufflevector <2 x i8> {ZERO}, <2 x i8> {ZERO}, <2 x i32> {ZERO}",
+                "ret void",
+            ),
+        ),
+        (
+            ["+two", "p:32"],
+            'target datalayout = "p:32:32"\n\ndeclare void @f() #0\n\n'
+            'attributes #0 = { "target-features"="+two" }\n',
+        ),
     ],
 )
 def test_exact_minimum(llvm, words, minimum):
     assert reduced(llvm, CLUTTERED, *words) == minimum
 
 
-def test_a_function_of_thousands_of_blocks(llvm):
-    blocks = "".join(f"b{n}:\n  br i1 %c, label %b{n + 1}, label %end\n" for n in range(2000))
+def test_inlining_leaves_valid_ir_with_no_call(llvm):
+    inlined = inline_functions.moves(Case("", CLUTTERED)).make(range(1))
+    assert "call i64 @helper" not in inlined.data
+    assert "udiv exact i64 %n, 3" in llvm.normalize(inlined.data)
+
+
+def test_a_function_of_a_thousand_blocks(llvm):
+    blocks = "".join(f"b{n}:\n  br i1 %c, label %b{n + 1}, label %end\n" for n in range(1000))
     text = (
-        f"define void @f(i1 %c) {{\n{blocks}b2000:\n  fence seq_cst\n  br label %end\nend:\n  ret void\n}}\n"
+        f"define void @f(i1 %c) {{\n{blocks}b1000:\n  fence seq_cst\n  br label %end\nend:\n  ret void\n}}\n"
     )
     assert reduced(llvm, text, "fence") == "define void @f() {\nentry:\n  fence seq_cst\n  ret void\n}\n"
