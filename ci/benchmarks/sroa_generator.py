@@ -10,32 +10,24 @@ import json
 import statistics
 import tempfile
 import time
+from functools import partial
 from pathlib import Path
 
-import coverage
+from coverage import Coverage
 
 import difftest.models
 from difftest.checks.judge import attempt
 from difftest.ir import parse_module
-from difftest.ir.case import Case
 from difftest.ir.choices import SeedChoices
 from difftest.models.sroa import run_sroa
 from generators.sroa import generate
 
 MODEL = Path(difftest.models.__file__).parent / "sroa"
-LEFT_ASIDE = ("debug/*", "journal.py", "explain*.py", "natural_geps.py")
+LEFT_ASIDE = ("debug/*", "journal.py", "drawing.py", "natural_geps.py")
 """Debug info, `--explain` and `--natural-geps`."""
 
 
-def report_branches(cases: list[Case], *, list_missing: bool) -> None:
-    omitted = [str(MODEL / pattern) for pattern in LEFT_ASIDE]
-    tracer = coverage.Coverage(
-        data_file=None, branch=True, include=[f"{MODEL}/*"], omit=omitted, config_file=False
-    )
-    for case in cases:
-        module = parse_module(str(case.data))
-        with tracer.collect():
-            attempt(lambda: run_sroa(module, preserve_cfg=case.settings["mode"] == "preserve-cfg"))  # noqa: B023
+def report_branches(tracer: Coverage, *, list_missing: bool) -> None:
     with tempfile.NamedTemporaryFile("r") as file:
         tracer.json_report(outfile=file.name)
         report = json.load(file)
@@ -54,16 +46,24 @@ def main() -> None:
     parser.add_argument("--missing", action="store_true", help="list the branches that no case reached")
     options = parser.parse_args()
 
-    started = time.process_time()
-    cases = [generate(SeedChoices(options.seed, "sroa", index)) for index in range(options.cases)]
-    generated = time.process_time()
-    sizes = [sum(1 for _ in parse_module(str(case.data)).instructions()) for case in cases]
-    ratio = (generated - started) / (time.process_time() - generated)
+    omitted = [str(MODEL / pattern) for pattern in LEFT_ASIDE]
+    tracer = Coverage(data_file=None, branch=True, include=[f"{MODEL}/*"], omit=omitted, config_file=False)
+    sizes, generating, parsing = [], 0.0, 0.0
+    for index in range(options.cases):
+        started = time.process_time()
+        case = generate(SeedChoices(options.seed, "sroa", index))
+        generated = time.process_time()
+        module = parse_module(str(case.data))
+        generating += generated - started
+        parsing += time.process_time() - generated
+        sizes.append(sum(1 for _ in module.instructions()))
+        with tracer.collect():
+            attempt(partial(run_sroa, module, preserve_cfg=case.settings["mode"] == "preserve-cfg"))
     print(
-        f"time to generate        {(generated - started) / len(cases) * 1000:.1f} ms, {ratio:.2f} of parsing"
+        f"time to generate        {generating / len(sizes) * 1000:.1f} ms, {generating / parsing:.2f} of parsing"
     )
     print(f"median instructions     {statistics.median(sizes):.0f}")
-    report_branches(cases, list_missing=options.missing)
+    report_branches(tracer, list_missing=options.missing)
 
 
 if __name__ == "__main__":
