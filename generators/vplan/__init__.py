@@ -26,7 +26,7 @@ def generate(choices: Choices) -> Case:
     early_exit = _fill(loop)
     _close(loop, bound)
     text = _module_text(loop, _exit_block(loop, early_exit), steering)
-    return Case("vplan", text, llvm_options=(*steering.options, *loop.options))
+    return Case("vplan", text, llvm_options=tuple(dict.fromkeys((*steering.options, *loop.options))))
 
 
 def _choose_counter(loop: Loop) -> Value:

@@ -9,6 +9,7 @@ from __future__ import annotations
 
 from generators.vplan.builder import Loop, Value, bits, is_float, suffix
 from generators.vplan.expressions import condition, some_number
+from generators.vplan.machines import VECTOR_EPILOGUE, WIDEST_VECTORS
 from generators.vplan.memory import any_operand, operand
 
 
@@ -121,6 +122,8 @@ def _widening_sum(loop: Loop) -> None:
     small, wide = choices.pick((("i8", "i32"), ("i8", "i32"), ("i16", "i64"), ("i16", "i32"), ("i8", "i64")))
     if choices.chance(0.2):
         small, wide = choices.pick(loop.integer_types), choices.pick(loop.integer_types)
+    if choices.chance(0.5):  # folding pays only at the widths that suit the small type
+        loop.options.append(WIDEST_VECTORS)
     total, following = _accumulator(loop, wide)
     for name in (*[None] * choices.pick((0, 0, 0, 1, 1, 2)), following):
         opcode = choices.pick(("add", "add", "add", "sub"))
@@ -171,6 +174,8 @@ def _private_test(loop: Loop) -> Value:
 
 def _find_index(loop: Loop) -> None:
     index = loop.counter
+    if loop.choices.chance(0.4):  # handing this reduction on to a second vector loop takes recipes of its own
+        loop.options.append(VECTOR_EPILOGUE)
     if loop.choices.chance(0.3):
         index, lower = loop.header_phi(Value(index.type, "100"), "down")
         loop.define(index.type, f"add nsw {index}, -1", lower)
@@ -193,7 +198,7 @@ def _index_of_extreme(loop: Loop) -> None:
 
 _REDUCTIONS = (
     *(_fold,) * 4,
-    *(_widening_sum,) * 4,
+    *(_widening_sum,) * 7,
     *(_extreme,) * 3,
     *(_any_of, _find_index) * 2,
     _selected_fold,

@@ -141,6 +141,10 @@ def _pointer(loop: Loop) -> Value:
     return loop.define(type, instruction)
 
 
+def _stack_slot(loop: Loop) -> Value:
+    return loop.define("ptr", f"alloca {loop.number_type()}")
+
+
 def _narrowable(loop: Loop) -> Value:
     """Small integers promoted as C promotes them, and the result cut down again.
 
@@ -269,7 +273,7 @@ _FEATURES: dict[str, tuple[float, tuple[Expression, ...]]] = {
     "selects": (0.5, (_select, _select, condition, _logic)),
     "unary operations": (0.3, (_unary, _reinterpret)),
     "invariant operations": (0.2, (_invariant_arithmetic,)),
-    "pointer values": (0.15, (_pointer,)),
+    "pointer values": (0.15, (_pointer, _pointer, _stack_slot)),
     "intrinsics": (0.4, (_intrinsic, _intrinsic, _retyping_intrinsic)),
     "struct intrinsics": (0.15, (_struct_intrinsic,)),
     "library calls": (0.15, (_library_call,)),

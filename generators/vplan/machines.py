@@ -65,15 +65,17 @@ _TAIL_FOLDING_STYLES = (
     "data-and-control",
     "data-and-control-without-rt-check",
 )
+VECTOR_EPILOGUE = "-epilogue-vectorization-force-VF=2"
+WIDEST_VECTORS = "-vectorizer-maximize-bandwidth"
 _SWITCHES = {
     "-prefer-inloop-reductions": 0.2,
     "-force-ordered-reductions": 0.1,
     "-enable-interleaved-mem-accesses": 0.1,
     "-enable-masked-interleaved-mem-accesses": 0.1,
-    "-vectorizer-maximize-bandwidth": 0.08,
+    WIDEST_VECTORS: 0.08,
     "-prefer-predicated-reduction-select": 0.04,
     "-force-widen-divrem-via-safe-divisor": 0.04,
-    "-epilogue-vectorization-force-VF=2": 0.1,
+    VECTOR_EPILOGUE: 0.1,
 }
 
 
