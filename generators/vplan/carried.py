@@ -140,7 +140,8 @@ def _widened_term(loop: Loop, small: str, wide: str) -> Value:
 
     term = factor()
     if choices.chance(0.7):
-        other = choices.pick((factor, factor, factor, lambda: term, lambda: loop.invariant(product)))()
+        kind = choices.pick(("factor", "factor", "factor", "square", "invariant"))
+        other = factor() if kind == "factor" else term if kind == "square" else loop.invariant(product)
         term = loop.define(product, f"{choices.pick(('mul',) * 6 + ('add', 'shl'))} {term}, {other.name}")
     if choices.chance(0.1):
         loop.offer(term)
