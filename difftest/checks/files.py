@@ -53,7 +53,7 @@ def to_module(data: str | bytes, name: str = "<input>") -> Module:
 
 
 def refuse_past_limits(data: str | bytes, name: str) -> None:
-    """For text that is bound for LLVM, which has no limit on nesting. Other errors are left for it to find."""
+    """For text bound for LLVM, which has no limit on nesting. Other errors are left for it to find."""
     try:
         if isinstance(data, str):
             parse_module(data, name)
