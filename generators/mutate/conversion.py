@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from difftest.ir.builder import Builder
-from difftest.ir.constants import ConstantFloat, ConstantInt, Undef, splat, splat_value, zero
+from difftest.ir.constants import ConstantFloat, ConstantInt, Undef, i32, splat, splat_value, zero
 from difftest.ir.datalayout import DataLayout
 from difftest.ir.floats import from_double, to_double
-from difftest.ir.instructions import Cast, ExtractValue, InsertValue
-from difftest.ir.types import FloatType, IntType, PointerType, Type, member_count, member_type
+from difftest.ir.instructions import Cast, ExtractElement, ExtractValue, InsertElement, InsertValue
+from difftest.ir.types import FloatType, IntType, PointerType, Type, VectorType, member_count, member_type
 from difftest.ir.values import Value
 
 
@@ -29,13 +29,14 @@ def convert(builder: Builder, layout: DataLayout, value: Value, type: Type, *, s
         return zero(type)
     if source.with_scalar(type.scalar) is type:
         return _convert_lanes(builder, layout, value, type, signed)
-    if source.is_scalable or type.is_scalable:
-        return zero(type)
-    # The shapes differ, so go by way of plain bits.
-    bits = _bitcast(builder, _without_pointers(builder, layout, value), IntType(layout.size_in_bits(source)))
-    resized = convert(builder, layout, bits, IntType(layout.size_in_bits(type)))
-    shaped = layout.int_ptr_type(type) if isinstance(type.scalar, PointerType) else type
-    return convert(builder, layout, _bitcast(builder, resized, shaped), type)
+    has_pointers = isinstance(source.scalar, PointerType) or isinstance(type.scalar, PointerType)
+    sizes = {(each.is_scalable, layout.size_in_bits(each)) for each in (source, type)}
+    if len(sizes) == 1 and not has_pointers:
+        return builder.add(Cast("bitcast", value, type))
+    if isinstance(source, VectorType):
+        return convert(builder, layout, builder.add(ExtractElement(value, i32(0))), type, signed=signed)
+    lane = convert(builder, layout, value, type.scalar, signed=signed)
+    return builder.add(InsertElement(zero(type), lane, i32(0)))
 
 
 def _convert_constant(value: Value, type: Type) -> Value | None:
@@ -73,13 +74,3 @@ def _convert_lanes(builder: Builder, layout: DataLayout, value: Value, type: Typ
         case _:
             opcode = "fptosi" if signed else "fptoui"
     return builder.add(Cast(opcode, value, type))
-
-
-def _without_pointers(builder: Builder, layout: DataLayout, value: Value) -> Value:
-    if not isinstance(value.type.scalar, PointerType):
-        return value
-    return builder.add(Cast("ptrtoint", value, layout.int_ptr_type(value.type)))
-
-
-def _bitcast(builder: Builder, value: Value, type: Type) -> Value:
-    return value if value.type is type else builder.add(Cast("bitcast", value, type))
