@@ -7,7 +7,6 @@ and no script, and llvm-reduce a script that asks `difftest check` for the same 
 from __future__ import annotations
 
 import argparse
-import itertools
 import json
 import os
 import shlex
@@ -94,7 +93,6 @@ FINDINGS = {
     "sroa-miscompile": (sroa.generate, "miscompile"),
     "sroa-crash": (sroa.generate, "crash"),
     "spirv-crash": (spirv.generate, "crash"),
-    "spirv-invalid": (spirv.generate, "invalid-output"),
 }
 
 
@@ -170,11 +168,13 @@ def with_script(name: str, folder: Path) -> tuple[Run, Run]:
 def with_finding(name: str, folder: Path) -> tuple[Run, Run]:
     generate, verdict = FINDINGS[name]
     with Llvm() as llvm:
-        for index in itertools.count():
+        for index in range(5000):
             case = replace(generate(SeedChoices(1, index)), settings={})
             result = judge(case, llvm)
             if (result.verdict, result.blame) == (verdict, "llvm"):
                 break
+        else:
+            raise SystemExit(f"{name}: no such finding among the first cases")
     (folder / "in.ll").write_text(str(case.data))
     flags = ["--target", case.target, *(f"--llvm-option={option}" for option in case.llvm_options)]
     wanted = shlex.quote(json.dumps(result.signature))
