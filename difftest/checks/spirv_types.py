@@ -36,6 +36,7 @@ from difftest.ir.types import (
 )
 from difftest.ir.values import Value
 from difftest.models.spirv import Deduction, deduce
+from difftest.models.spirv.parameters import attribute_type
 from difftest.models.spirv.typed import is_made_up, pointee_of, scalarised
 from difftest.oracle.spirv_answers import (
     LONGEST_TYPE,
@@ -145,9 +146,11 @@ def _compare(
                 ours = map(_as_llvm_prints, deduction.notes.get(value, []))
                 comparison.add("pointee", value, place, ours, filter(None, notes))
                 revealed = bool(notes)
-        declaration = (place[0], str(value.index)) if isinstance(value, Argument) else place
+        declaration, type = place, decision.type
+        if isinstance(value, Argument):  # declared by its attribute, even if the deduction changed its mind
+            declaration, type = (place[0], str(value.index)), attribute_type(value) or type
         theirs = None if value in overwritten else declared.get(declaration)
-        if theirs and (mine := _as_spirv_declares(decision.type)):
+        if theirs and (mine := _as_spirv_declares(type)):
             comparison.add("declared pointee", value, place, [mine], [theirs])
             revealed = True
         comparison.compared += revealed

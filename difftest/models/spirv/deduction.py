@@ -14,7 +14,7 @@ from dataclasses import dataclass
 from typing import TypeVar
 
 from difftest.ir.instructions import GetElementPtr, Instruction, Phi
-from difftest.ir.module import Argument, Function, GlobalVariable, Module
+from difftest.ir.module import Function, GlobalVariable, Module
 from difftest.ir.types import I8, Type
 from difftest.ir.values import Value
 from difftest.models.spirv import constants, parameters
@@ -142,7 +142,5 @@ def _conclude(ledger: Ledger, module: Module, met_unordered: bool) -> Deduction:
 
 
 def _final_decision(ledger: Ledger, value: Value) -> Decision:
-    if isinstance(value, Argument) and (declared := parameters.attribute_type(value)):
-        return Decision(declared, Rule.ATTRIBUTE)
     notes = ledger.notes.get(value)
     return notes[0].decision if notes else ledger.known.get(value) or Decision(I8, Rule.DEFAULT)

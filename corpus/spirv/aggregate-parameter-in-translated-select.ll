@@ -1,0 +1,10 @@
+; RUN: llc -O0 -mtriple=spirv64-unknown-unknown %s -o -
+; difftest: {"format": 1, "target": "spirv", "verdict": "crash", "blame": "llvm", "signature": "assertion in ArrayRef::operator[] from IRTranslator::translateSelect: Invalid index!", "llvm": "22.1.0", "status": "open", "note": "Signatures with aggregates are rewritten to use i32, but a select of such a parameter keeps its type."}
+
+target triple = "spirv64-unknown-unknown"
+
+define void @f([2 x i64] %a) {
+entry:
+  %v1 = select i1 false, [2 x i64] %a, [2 x i64] %a
+  ret void
+}
