@@ -58,7 +58,7 @@ def measure(cases: int) -> dict[str, tuple[int, list[list[int]]]]:
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--cases", type=int, default=2000)
+    parser.add_argument("--cases", type=int, default=1500)
     parser.add_argument("--missing", action="store_true", help="list the branches that were not taken")
     options = parser.parse_args()
     files = measure(options.cases)

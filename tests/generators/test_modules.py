@@ -16,12 +16,14 @@ from difftest.ir.types import FLOAT_TYPES
 from difftest.oracle.bitcode import canonical
 from generators.modules import generate_module, module_text
 
-OTHER_OPCODES = """fneg freeze icmp fcmp select phi alloca load store fence cmpxchg atomicrmw getelementptr va_arg
-    extractelement insertelement shufflevector extractvalue insertvalue call ret br switch indirectbr invoke
-    callbr resume unreachable landingpad catchswitch catchpad catchret cleanuppad cleanupret"""
-OTHER_WORDS = """target vscale opaque x86_amx blockaddress dso_local_equivalent no_cfi ptrauth splat inrange asm
-    poison undef zeroinitializer alias ifunc comdat partition prefix prologue personality musttail DIArgList
-    dbg_value dbg_declare dbg_assign dbg_label dbg_declare_value"""
+OTHER_OPCODES = """
+    fneg freeze icmp fcmp select phi alloca load store fence cmpxchg atomicrmw getelementptr va_arg
+    extractelement insertelement shufflevector extractvalue insertvalue call ret br switch indirectbr
+    invoke callbr resume unreachable landingpad catchswitch catchpad catchret cleanuppad cleanupret"""
+OTHER_WORDS = """
+    target vscale opaque x86_amx blockaddress dso_local_equivalent no_cfi ptrauth splat inrange asm
+    poison undef zeroinitializer alias ifunc comdat partition prefix prologue personality musttail
+    DIArgList dbg_value dbg_declare dbg_assign dbg_label dbg_declare_value"""
 REPLACED_ATTRIBUTES = {"nocapture", "argmemonly", "inaccessiblememonly", "inaccessiblemem_or_argmemonly"}
 
 
