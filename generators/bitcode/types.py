@@ -19,7 +19,7 @@ from difftest.ir.values import Value
 from generators.bitcode.operands import characters
 from generators.bitcode.style import Style
 
-_SIMPLE = {
+_SIMPLE: dict[Type, TypeCode] = {
     type: TypeCode[type.text.upper()]
     for type in (ir.VOID, ir.LABEL, ir.METADATA, ir.TOKEN, ir.X86_AMX, *ir.FLOAT_TYPES)
 }
