@@ -55,7 +55,7 @@ BY_RULE = {
     Rule.SELECT: Fault("a select ignores its first arm", _origin, "first or (yield", "(yield"),
     Rule.CALL: Fault("a call says nothing", search._Search.of_call, "self.ledger.pointee(callee)", "None"),
     Rule.GENERIC_CAST: Fault(
-        "to_global forgets", search._Search.of_call, "(yield self.pointee(call.operands[0]))", "None"
+        "to_global forgets", search._Search.of_call, "pointee(call.operands[0])", "pointee(call)"
     ),
     Rule.RESOURCE: Fault(
         "a buffer pointer is to the whole array", addressing.resource_element, "contents.element", "contents"

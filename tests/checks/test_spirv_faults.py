@@ -36,7 +36,9 @@ def test_every_rule_has_a_fault():
 
 @pytest.mark.parametrize("fault", FAULTS, ids=lambda fault: fault.name)
 def test_a_campaign_notices(fault, observed):
-    with fault.planted():
-        observations = filter(None, map(observed, range(CASES)))
-        seen = next(each for each in observations if spirv_types.judge_types(each).blame == "unknown")
-    assert spirv_types.judge_types(seen).verdict == "agree"
+    for seen in filter(None, map(observed, range(CASES))):
+        with fault.planted():
+            differs = spirv_types.judge_types(seen).verdict == "mismatch"
+        if differs and spirv_types.judge_types(seen).verdict == "agree":
+            return
+    pytest.fail(f"not noticed in {CASES} cases")
