@@ -17,7 +17,7 @@ import psutil
 
 from difftest.campaign.summary import Summary
 
-SAMPLE_SECONDS = 3
+SAMPLE_SECONDS = 10
 WINDOWS = 6
 
 
@@ -30,14 +30,24 @@ def disturb(run: psutil.Popen, chance: random.Random) -> tuple[int, list[int]]:
     """Until the run ends. Returns the number of kills, and samples of the whole process tree's memory."""
     kills, memory = 0, []
     while run.poll() is None:
+        total, workers = 0, []
         with suppress(psutil.Error):
-            tree = [run, *run.children(recursive=True)]
-            memory.append(sum(process.memory_full_info().pss for process in tree))
-            if workers := [process for process in tree if "difftest.oracle.embedded" in process.cmdline()]:
+            for process in [run, *run.children(recursive=True)]:
+                with suppress(psutil.Error):  # workers come and go
+                    total += private_memory(process)
+                    workers += [process] * ("difftest.oracle.embedded" in process.cmdline())
+            memory.append(total)
+            if workers:
                 chance.choice(workers).kill()
                 kills += 1
         time.sleep(SAMPLE_SECONDS)
     return kills, memory
+
+
+def private_memory(process: psutil.Process) -> int:
+    """Resident, less the mapped files such as LLVM's library, which all workers share."""
+    usage = process.memory_info()
+    return usage.rss - usage.shared
 
 
 def outcome(summary: Summary, target: str) -> object:
@@ -49,11 +59,12 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--minutes", type=float, default=30)
     parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--keep", type=Path, help="a folder to keep the runs in")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
-        out = Path(scratch, "disturbed")
+        out = Path(options.keep or scratch, "disturbed")
         kills, memory = disturb(
-            start(options.seed, out, f"--time={options.minutes}m"), random.Random(options.seed)
+            start(options.seed, out, f"--time={options.minutes}m", "--jobs=1"), random.Random(options.seed)
         )
         width = len(memory) // WINDOWS
         medians = [median(memory[at * width : (at + 1) * width]) / 2**20 for at in range(WINDOWS)]
@@ -62,7 +73,7 @@ def main() -> int:
         )
         disturbed, all_same = Summary.load(out), True
         for target, tally in disturbed.tallies.items():
-            plain = Path(scratch, target)
+            plain = Path(options.keep or scratch, target)
             start(options.seed, plain, f"--target={target}", f"--cases={tally.cases}").wait()
             expected, actual = outcome(Summary.load(plain), target), outcome(disturbed, target)
             all_same &= expected == actual

@@ -20,6 +20,7 @@ from difftest.ir.errors import DifftestError
 from difftest.oracle import Llvm
 
 BATCH_SIZE = 10
+_CASES_PER_FULL_COLLECTION = 500
 
 
 @dataclass
@@ -39,7 +40,9 @@ class Outcome:
             (Finding.of(self.target, part, index, len(case.data)), case) for part in result.findings
         ]
 
-        gc.collect(0)  # modules are cyclic garbage, and far cheaper to free while they are still in the cache
+        # Modules are cyclic garbage, far cheaper to free while they are still in the cache. Collecting by
+        # hand keeps the automatic collector from ever running, so the older generations are seen to as well.
+        gc.collect(0 if gc.get_count()[1] < _CASES_PER_FULL_COLLECTION else 2)
 
 
 def run_batch(

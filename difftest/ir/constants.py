@@ -85,7 +85,7 @@ class ConstantInt(Constant):
         if self is None:
             assert isinstance(type, IntType)
             self = cls._intern(type, value=value & (1 << type.bits) - 1)
-            if -256 <= value <= 256 and type.bits <= 128:
+            if -256 <= value <= 256 and type.bits in (1, 8, 16, 32, 64):  # the commonest are kept for good
                 _integers[type, value] = self
         return self
 

@@ -30,17 +30,10 @@ def pass_name(preserve_cfg: bool, major: int = MODELLED_MAJOR) -> str:
     return "sroa<preserve-cfg>" if preserve_cfg and major >= _FIRST_MAJOR_WITH_MODES else "sroa"
 
 
-def llvm_sroa(llvm: Llvm, text: str, *, preserve_cfg: bool, options: Sequence[str] = ()) -> str:
-    """The output, in the build's own dialect. Raises `LlvmRefusal` or an `LlvmFault`."""
-    if llvm.is_embedded:
-        return str(llvm.call("sroa:run", text, preserve_cfg, options=options))
-    return _opt(llvm, text, f"-passes={pass_name(preserve_cfg, llvm.major)}", *options)
-
-
 def transform(
     llvm: Llvm, data: str | bytes, *, preserve_cfg: bool, options: Sequence[str] = ()
 ) -> Transformation:
-    """What SROA was given and what it made of it. Raises as `llvm_sroa` does, or `Unsupported`."""
+    """What SROA was given and what it made of it. Raises as `Llvm.call` does, or `Unsupported`."""
     if llvm.is_embedded:
         try:
             return Transformation(*llvm.call("sroa:read_and_run", data, preserve_cfg, options=options))

@@ -56,7 +56,6 @@ class Region:
     places: tuple[Place, ...]
     styles: tuple[Style, ...] = ()
     history: list[Access] = field(default_factory=list)
-    is_alloca: bool = False
     """Whether `pointer` is the alloca instruction itself."""
 
     @property
@@ -179,4 +178,4 @@ def _merge(candidates: Sequence[Value | None]) -> Value | None:
 
 def renamed(region: Region, pointer: str, pointer_type: PointerType | None = None) -> Region:
     """The same memory, reached through another pointer."""
-    return replace(region, pointer=pointer, pointer_type=pointer_type or region.pointer_type, is_alloca=False)
+    return replace(region, pointer=pointer, pointer_type=pointer_type or region.pointer_type)

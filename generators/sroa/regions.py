@@ -53,7 +53,7 @@ def new_slot(program: Program, type: Type | None = None) -> Region:
         allocated = _counted(program, type, may_vary=in_place)
     name = out.name("%slot")
     size = layout.alloc_size(type) * (program.vscale[0] if type.is_scalable else 1)
-    slot = Region(name, PointerType(space), type, size, align, (Place(Allocation(True), 0),), is_alloca=True)
+    slot = Region(name, PointerType(space), type, size, align, (Place(Allocation(True), 0),))
     line = f"{name} = alloca {allocated}, align {align}" + (f", addrspace({space})" if space else "")
     lines = program.debug.describe(line, slot) if program.debug else [line]
     (out.block.lines if in_place else out.allocas).extend(lines)
@@ -106,9 +106,10 @@ def _extent_attribute(program: Program, region: Region) -> str:
     size, type = region.size, region.type
     if not size or (size <= _ARGUMENT_BYTES and program.choices.chance(0.35)):
         return ""
+    has_result = any("sret" in parameter for parameter in program.out.parameters)
     options = [f"dereferenceable({size})"] * 4
     if size <= _LARGEST_GLOBAL and not type.is_scalable and "target" not in type.text:
         options += [f"nonnull dereferenceable_or_null({size})", f"byref({type})"]
-        if not program.out.parameters and program.out.result is VOID:
+        if len(program.out.parameters) < 2 and program.out.result is VOID and not has_result:
             options += [f"sret({type})"] * 4
     return program.choices.pick(options)
