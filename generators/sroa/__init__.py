@@ -45,7 +45,7 @@ ACTIONS = (
     Action(exceptions.invoke, 12, "exceptions", 0.08, nests=True),
     Action(dead_code.guarded, 16, "guarded undefined behaviour", 0.2, nests=True),
     Action(dead_code.unreachable, 22, "unreachable blocks", 0.18, nests=True),
-    Action(facts.relay, 25, "provable facts", 0.15, nests=True),
+    Action(facts.relay, 36, "provable facts", 0.2, nests=True),
     Action(escapes.show, 22, "read-only calls", 0.18),
     Action(escapes.escape, 5, "escapes", 0.1),
     Action(escapes.disguise, 4, "escapes"),

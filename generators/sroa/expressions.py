@@ -12,9 +12,9 @@ from generators.sroa.program import Program
 from generators.sroa.regions import outside
 from generators.sroa.values import condition, constant, constant_expression, observe, operand
 
-_ARITHMETIC = ("or", "or", "add nuw", "add", "mul nuw", "mul nsw", "xor", "and", "sub nsw", "or disjoint")
-_SCALING = ("shl", "shl nuw", "lshr", "lshr exact", "ashr exact", "udiv exact")
-_INTRINSICS = ("ctlz", "abs", "ushl.sat", "umax", "bitreverse")
+_ARITHMETIC = ("or", "or", "add nuw", "add", "mul nuw", "mul nsw", "xor", "and", "sub", "or disjoint")
+_SCALING = ("shl", "shl nuw", "lshr", "lshr exact", "ashr exact", "udiv exact", "udiv")
+_INTRINSICS = ("ctlz", "cttz", "abs", "abs", "ushl.sat", "umax", "umin", "bitreverse")
 _NEVER_ZERO = ("ne {}, 0", "ne 0, {}", "ugt {}, 0", "ult 0, {}")
 _OTHER_TESTS = ("eq {}, 0", "ule {}, 0", "sgt {}, 0", "sge {}, 0")
 
@@ -77,7 +77,7 @@ class Expression:
 
     def _operation(self, type: Type, depth: int) -> Value:
         kind = self._choices.weighted(
-            ((12, "own"), (1, "freeze"), (2, "select"), (2 * self._may_branch, "phi"))
+            ((12, "own"), (2, "freeze"), (2, "select"), (2 * self._may_branch, "phi"))
         )
         if kind == "freeze":
             instruction = f"freeze {self.of(type, depth)}"
@@ -109,7 +109,9 @@ class Expression:
 
     def _pointer(self, type: PointerType, depth: int) -> str:
         choices, layout = self._choices, self._program.layout
-        kind = choices.weighted(((5, "gep"), (6, "integer"), (1, "bitcast"), (1, "launder"), (1, "returned")))
+        kind = choices.weighted(
+            ((5, "gep"), (10, "integer"), (1, "bitcast"), (1, "launder"), (1, "returned"))
+        )
         if kind == "integer" and not layout.is_non_integral(type):
             return f"inttoptr {self.of(layout.int_ptr_type(type), depth + 1)} to {type}"
         base = self.of(type, depth)
@@ -123,7 +125,8 @@ class Expression:
             callee = self._out.declare("llvm.launder.invariant.group", [type], type.text, type)
             return f"call {type} {callee}({base})"
         if kind == "returned":
-            return f"call {type} {self._out.declare('identity', [type], f'{type} returned', type)}({base})"
+            callee = self._out.declare("second", [type], f"i8 noundef, {type} returned", type)
+            return f"call {type} {callee}(i8 0, {base})"
         return f"bitcast {base} to {type}"
 
     def _vector(self, type: VectorType, depth: int) -> str:
@@ -135,7 +138,7 @@ class Expression:
         lane = self.of(type.element, depth)
         if choices.chance(0.4):
             return f"insertelement {self.of(type, 0)}, {lane}, i32 {choices.below(type.count)}"
-        first = self._out.define("v", f"insertelement {type} poison, {lane}, i32 0")
+        first = self._out.define("v", f"insertelement {type} poison, {lane}, i32 {choices.below(2)}")
         lanes = ", ".join(f"i32 {choices.weighted(((6, 0), (1, 'poison')))}" for _ in range(type.count))
         return f"shufflevector {type} {first}, {type} poison, {VectorType(I32, type.count)} <{lanes}>"
 
@@ -146,11 +149,18 @@ class Expression:
             return self._cast(type, depth)
         left = self.of(type, depth)
         if kind == "arithmetic":
-            return f"{choices.pick(_ARITHMETIC)} {left}, {self.of(type, 0).text}"
+            # Much is known of an operation on a value and something made from it, such as x - (x + 1).
+            related = [part for part in self.parts if part.type is type]
+            if choices.chance(0.4):
+                return f"{choices.pick(('sub', 'xor', 'mul'))} {left}, {choices.pick(related).text}"
+            right = constant(self._program, type) if choices.chance(0.4) else self.of(type, 0)
+            return f"{choices.pick(_ARITHMETIC)} {left}, {right.text}"
         if kind == "scaling":
-            return f"{choices.pick(_SCALING)} {left}, 1"
+            operation = choices.pick(_SCALING)
+            amount = self.of(type, 0).text if "div" not in operation and choices.chance(0.3) else "1"
+            return f"{operation} {left}, {amount}"
         name = choices.pick(_INTRINSICS)
-        second = {"ctlz": "i1", "abs": "i1", "bitreverse": ""}.get(name, type.text)
+        second = {"ctlz": "i1", "cttz": "i1", "abs": "i1", "bitreverse": ""}.get(name, type.text)
         callee = self._out.declare(f"llvm.{name}", [type], f"{type}, {second}".removesuffix(", "), type)
         return f"call {type} {callee}({left}{second and f', {second} {choices.below(2)}'})"
 

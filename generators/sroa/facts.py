@@ -24,11 +24,11 @@ def relay(program: Program) -> None:
 
 def _relay(program: Program) -> None:
     choices, out = program.choices, program.out
-    is_promised = choices.chance(0.55)
+    is_promised = choices.chance(0.65)
     type = PTR if is_promised or choices.chance(0.2) else program.palette.single()
     expression = Expression(program, may_branch=True)
     value, slot = (
-        expression.of(type, choices.weighted(((3, 0), (5, 1), (3, 2), (1, 4)))),
+        expression.of(type, choices.weighted(((2, 0), (5, 1), (5, 2), (2, 3)))),
         new_slot(program, type),
     )
     scalars = [part for part in expression.parts if isinstance(part.type, IntType | PointerType)]
