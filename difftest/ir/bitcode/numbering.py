@@ -109,10 +109,6 @@ _ATTRIBUTES_IN_ORDER = """
     dead_on_return sanitize_alloc_token nocreateundeforpoison
 """
 ATTRIBUTE_KINDS = dict(enumerate(_ATTRIBUTES_IN_ORDER.split(), 1))
-INTEGER_ATTRIBUTES = (
-    "align", "alignstack", "allockind", "allocsize", "captures", "dereferenceable",
-    "dereferenceable_or_null", "memory", "nofpclass", "uwtable", "vscale_range",
-)  # fmt: skip
 TYPE_ATTRIBUTES = ("byref", "byval", "elementtype", "inalloca", "preallocated", "sret")
 
 # `memory` has two bits (read, write) for each of: arguments, inaccessible, errno, other, target 0 and
