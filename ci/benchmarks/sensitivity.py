@@ -58,9 +58,7 @@ def main() -> int:
                 count = cases_to_catch(fault, target, options.seed, options.cases, llvm)
                 print(f"{count or 'SURVIVED':>8}  {target}: {fault.name}", flush=True)
                 counts += [count] if count else []
-            print(
-                f"{target}: {len(counts)} of {len(faults)} caught; median {median(counts)}, most {max(counts)} cases"
-            )
+            print(f"{target}: {len(counts)}/{len(faults)}; median {median(counts)}, most {max(counts)} cases")
             planted, caught = planted + len(faults), caught + len(counts)
     print(f"{caught} of {planted} caught within {options.cases} cases ({caught / planted:.1%})")
     return caught < REQUIRED_SHARE * planted

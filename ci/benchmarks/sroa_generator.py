@@ -59,9 +59,7 @@ def main() -> None:
         sizes.append(sum(1 for _ in module.instructions()))
         with tracer.collect():
             attempt(partial(run_sroa, module, preserve_cfg=case.settings["mode"] == "preserve-cfg"))
-    print(
-        f"time to generate        {generating / len(sizes) * 1000:.1f} ms, {generating / parsing:.2f} of parsing"
-    )
+    print(f"time to generate {generating / len(sizes) * 1000:.1f} ms, {generating / parsing:.2f} of parsing")
     print(f"median instructions     {statistics.median(sizes):.0f}")
     report_branches(tracer, list_missing=options.missing)
 

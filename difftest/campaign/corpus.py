@@ -73,7 +73,7 @@ class Corpus:
     def add(self, entry: Reproducer, name: str | None = None) -> Path:
         """An entry with the same input and options is replaced; no other ever is."""
         case = without_header(entry.case)
-        signature = entry.result and entry.result.signature
+        signature = entry.result.signature if entry.result else None
         path = next((path for path, other in self.entries.items() if _is_same(other, case, signature)), None)
         if path:
             fields = ("result", "upstream", "note")

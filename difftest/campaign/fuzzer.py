@@ -50,7 +50,8 @@ class _Driver:
     def __init__(self, target: str, connection: Connection | None) -> None:
         """With no connection, outcomes go nowhere: libFuzzer is only measuring coverage."""
         self._connection = connection
-        self._llvm, self._options, self._traced = connection.recv() if connection else Assignment(Llvm())
+        assignment: Assignment = connection.recv() if connection else Assignment(Llvm())
+        self._llvm, self._options, self._traced = assignment
         self._outcome, self._since = Outcome(target), time.monotonic()
 
     def test_one_input(self, data: bytes) -> None:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 from collections import Counter
-from dataclasses import asdict, dataclass, field, fields
+from dataclasses import asdict, dataclass, field, fields, replace
 from pathlib import Path, PurePosixPath
 from typing import Any
 
@@ -126,7 +126,7 @@ def _tally(stored: dict[str, Any]) -> Tally:
 
 def _finding(stored: dict[str, Any]) -> Finding:
     blame = Blame(stored["blame"]) if stored["blame"] else None
-    finding = Finding(**_known(Finding, stored) | {"verdict": Verdict(stored["verdict"]), "blame": blame})
+    finding = replace(Finding(**_known(Finding, stored)), verdict=Verdict(stored["verdict"]), blame=blame)
     reproducer = PurePosixPath(finding.reproducer)
     if reproducer.is_absolute() or ".." in reproducer.parts or not finding.target.isidentifier():
         raise ValueError(f"damaged: the finding '{finding.reproducer}' lies outside the run folder")

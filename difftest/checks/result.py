@@ -51,7 +51,7 @@ class Result:
     also: tuple[Result, ...] = ()
     """Other findings in the same case, so that one fault does not hide another."""
     malformed: bool = False
-    """An LLVM fault on input that is itself malformed. It is reported apart, and fails a run only on request."""
+    """An LLVM fault on input that is itself malformed: reported apart, and failing a run only on request."""
     witness: object = None
     """For the reducer: the evidence in a form that code can use, such as a counterexample."""
 
@@ -70,7 +70,7 @@ class Result:
 
 
 def gravest(results: Iterable[Result]) -> Result:
-    """One result for several checks of a case: the first of the gravest, with the other findings in `also`."""
+    """One result for several checks of a case: the first of the gravest, with other findings in `also`."""
     results = list(results)
     parts = sorted(
         (part for result in results for part in (result, *result.also)), key=lambda r: r.verdict.rank

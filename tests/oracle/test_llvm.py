@@ -97,5 +97,5 @@ def test_a_hung_tool_is_ended_with_its_children(tmp_path):
 
 
 def test_signatures_leave_out_what_varies_with_the_input():
-    assert scrub("bad %x.1 of <4 x i9> at 0x7f00 in /tmp/a.ll") == scrub('bad %"y z" of i64 at 12 in /b.ll')
+    assert scrub("bad %x.1 of <4 x i9> at 0x7f00 in /src/a.ll") == scrub('bad %"y z" of i64 at 12 in /b.ll')
     assert function_name("T llvm::Foo<T>::bar(std::vector<int>) const [with T = int]") == "Foo::bar"

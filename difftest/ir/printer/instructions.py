@@ -12,7 +12,7 @@ from difftest.ir.instructions import Instruction
 from difftest.ir.printer.values import ValuePrinter as Printer
 from difftest.ir.printer.values import format_flags
 from difftest.ir.spelling import quote
-from difftest.ir.types import VOID, ArrayType, PointerType
+from difftest.ir.types import I32, VOID, ArrayType, PointerType
 from difftest.ir.values import Value
 
 _KINDS_IN_ORDER = """
@@ -78,7 +78,8 @@ def _load_or_store(printer: Printer, access: ir.Load | ir.Store) -> str:
 
 
 def _atomicrmw(printer: Printer, rmw: ir.AtomicRMW) -> str:
-    return f"{'volatile ' * rmw.volatile}{rmw.operation} {_operands(printer, rmw)} {_ordering(rmw)}, align {rmw.align}"
+    head = f"{'volatile ' * rmw.volatile}{rmw.operation} {_operands(printer, rmw)}"
+    return f"{head} {_ordering(rmw)}, align {rmw.align}"
 
 
 def _cmpxchg(printer: Printer, swap: ir.CmpXchg) -> str:
@@ -93,7 +94,7 @@ def _shuffle(printer: Printer, shuffle: ir.ShuffleVector) -> str:
         mask = "poison"
     else:
         mask = f"<{', '.join(['i32 poison' if lane < 0 else f'i32 {lane}' for lane in shuffle.mask])}>"
-    return f"{_operands(printer, shuffle)}, <{'vscale x ' * shuffle.type.scalable}{len(shuffle.mask)} x i32> {mask}"
+    return f"{_operands(printer, shuffle)}, {shuffle.type.with_scalar(I32)} {mask}"
 
 
 def _member_access(printer: Printer, access: ir.ExtractValue | ir.InsertValue) -> str:
@@ -116,9 +117,11 @@ def _call(printer: Printer, call: calls.CallBase) -> str:
     if isinstance(call, calls.Call) and call.tail == "musttail" and call.function.function_type.vararg:
         arguments.append("...")
     written = printer.type(type if type.vararg else type.result)
-    text = f"{head} {written} {printer.value(call.callee)}({', '.join(arguments)}){printer.group(attributes.function)}"
+    text = f"{head} {written} {printer.value(call.callee)}({', '.join(arguments)})"
+    text += printer.group(attributes.function)
     if call.bundle_sizes:
-        text += f" [ {', '.join([f'{quote(tag)}({printer.typed_list(inputs)})' for tag, inputs in call.bundles])} ]"
+        bundles = [f"{quote(tag)}({printer.typed_list(inputs)})" for tag, inputs in call.bundles]
+        text += f" [ {', '.join(bundles)} ]"
     if call.is_terminator:
         default, *others = call.successors
         labels = printer.typed_list(others)

@@ -49,7 +49,7 @@ def demand_of(ledger: Ledger, instruction: Instruction) -> Demand | None:
             return Demand([0], instruction.type, Rule.READ)
         case Store() if _is_open(ledger, instruction.pointer):
             stored = _known_type(ledger, instruction.value)
-            return stored and Demand([1], stored, Rule.WRITTEN)
+            return Demand([1], stored, Rule.WRITTEN) if stored else None
         case AtomicRMW() | CmpXchg():
             return _atomic(ledger, instruction, instruction)
         case Return(operands=[value]) if is_pointer(value.type):
@@ -65,7 +65,7 @@ def demand_of(ledger: Ledger, instruction: Instruction) -> Demand | None:
 
 def _like(ledger: Ledger, model: Value, operands: Sequence[int], rule: Rule) -> Demand | None:
     type = ledger.pointee(model)
-    return type and Demand(operands, type, rule, ledger.is_provisional(model))
+    return Demand(operands, type, rule, ledger.is_provisional(model)) if type else None
 
 
 def _pointers_among(values: list[Value]) -> list[int]:

@@ -56,7 +56,7 @@ def guess_pointee(ledger: Ledger, value: Value) -> Decision:
 
 def found_decision(ledger: Ledger, value: Value) -> Decision | None:
     type = find_pointee(ledger, value)
-    return type and _decision(ledger, value, type)
+    return _decision(ledger, value, type) if type else None
 
 
 def detailed_type(ledger: Ledger, value: Value) -> Type:

@@ -28,7 +28,6 @@ _libc = ctypes.CDLL(None)
 _frames = (ctypes.c_void_p * _MAX_FRAMES)()
 
 
-@ctypes.CFUNCTYPE(None, ctypes.c_int)
 def _write_frames_and_die(number: int) -> None:
     _libc.signal(number, None)
     os.write(2, b"\n")
@@ -37,12 +36,15 @@ def _write_frames_and_die(number: int) -> None:
     signal.raise_signal(number)
 
 
+_handler = ctypes.CFUNCTYPE(None, ctypes.c_int)(_write_frames_and_die)
+
+
 def record_on_crash() -> None:
     """Make a fatal signal write the raw return addresses to stderr."""
     if _AVAILABLE:
         _libc.backtrace(_frames, 1)  # loads the unwinder while that is still safe
         for number in _FATAL_SIGNALS:
-            _libc.signal(number, _write_frames_and_die)
+            _libc.signal(number, _handler)
         # It calls the handlers above from a stack of its own, so they work after a stack overflow too.
         faulthandler.enable(os.open(os.devnull, os.O_WRONLY), all_threads=False)
 
