@@ -29,6 +29,7 @@ from difftest.models.sroa.analysis.pointers import Operation, address_space, is_
 from difftest.models.sroa.analysis.poison import MAX_DEPTH, is_never_poison
 
 _USES_EXAMINED = 20
+_DIVISIONS = ("udiv", "sdiv", "urem", "srem")
 _SAME_ADDRESS = ("launder.invariant.group", "strip.invariant.group")
 
 
@@ -215,6 +216,8 @@ class NonNullAnalysis:
             assert isinstance(user, Instruction)
             if self._forbids_zero(user, index) and self.dominance.dominates(user, at):
                 return True
+            if index == 1 and user.opcode in _DIVISIONS and holds_at(user, at, self.dominance):
+                return True
             outcome = _outcome_excluding_zero(user, value)
             if outcome is not None and self._is_guarded(user, outcome, at.parent):
                 return True
@@ -228,7 +231,7 @@ class NonNullAnalysis:
             attributes = argument_attributes(user, index)
             dereferenced = "dereferenceable" in attributes and self._null_traps(value)
             return dereferenced or ("nonnull" in attributes and "noundef" in attributes)
-        return index == 1 and user.opcode in ("udiv", "sdiv", "urem", "srem")
+        return False
 
     def _is_guarded(self, condition: Instruction, outcome: bool, block: BasicBlock) -> bool:
         """Whether `block` is reached only when `condition` had this outcome."""
