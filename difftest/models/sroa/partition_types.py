@@ -10,12 +10,15 @@ from typing import NamedTuple
 
 from difftest.ir.calls import Call
 from difftest.ir.datalayout import DataLayout
+from difftest.ir.errors import Unsupported
 from difftest.ir.instructions import Load, Store
 from difftest.ir.types import I8, ArrayType, FloatType, IntType, StructType, Type, VectorType
 from difftest.models.sroa.analysis.loads import accessed_type
 from difftest.models.sroa.partitions import Partition
 from difftest.models.sroa.vectors import promotable_vector_type
 from difftest.models.sroa.widening import can_widen
+
+_LARGEST_SIZE = 2**64 - 1
 
 
 class Strategy(Enum):
@@ -32,6 +35,8 @@ class Choice(NamedTuple):
 
 def choose_type(layout: DataLayout, partition: Partition, allocated: Type, vscale: int) -> Choice:
     size = partition.size
+    if size * 8 > _LARGEST_SIZE and size * 8 & _LARGEST_SIZE in layout.legal_widths:
+        raise Unsupported("a partition whose size in bits wraps around to a legal integer width")
 
     def widened(type: Type, reason: str) -> Choice | None:
         return Choice(type, Strategy.INTEGER, reason) if can_widen(layout, partition, type) else None

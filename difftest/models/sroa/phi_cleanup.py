@@ -8,7 +8,7 @@ reproduced here; but only phis that could have changed are looked at again.
 from heapq import heappop, heappush
 
 from difftest.ir.calls import CallBase
-from difftest.ir.constants import Poison, Undef
+from difftest.ir.constants import ConstantAggregate, Poison, Undef
 from difftest.ir.instructions import Instruction, Phi
 from difftest.ir.values import Value
 from difftest.models.sroa.analysis.order import Dominance
@@ -18,11 +18,18 @@ from difftest.models.sroa.state import State
 _SMALLEST_TABLE = 64
 
 
+def _is_undefined(value: Value) -> bool:
+    """Undef, poison, or a constant with only those for members."""
+    return isinstance(value, Undef) or (
+        isinstance(value, ConstantAggregate) and all(map(_is_undefined, value.operands))
+    )
+
+
 def _defined_operands(phi: Phi) -> list[Value]:
     """The different values that it joins, up to two, apart from itself and undef."""
     values: list[Value] = []
     for value in phi.operands:
-        if value is not phi and not isinstance(value, Undef) and value not in values:
+        if value is not phi and not _is_undefined(value) and value not in values:
             values.append(value)
             if len(values) == 2:
                 break
@@ -35,7 +42,7 @@ def simplified_phi(phi: Phi, dominance: Dominance | None) -> Value | None:
     if len(values) > 1:
         return None
     undef, poison = Undef(phi.type), Poison(phi.type)
-    has_undef = undef in phi.operands
+    has_undef = any(value is not poison and _is_undefined(value) for value in phi.operands)
     if not values:
         return undef if has_undef else poison
     value = values[0]
