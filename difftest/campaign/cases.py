@@ -87,4 +87,5 @@ def mutant(parents: Parents, choices: Choices, llvm: Llvm) -> Case:
     except (LlvmRefusal, LlvmFault, InputError):
         donor = None
     choices.pick(plugins(MUTATORS))(module, choices, donor)
-    return replace(parents.original, data=print_module(module), expected=None)
+    case = replace(parents.original, data=print_module(module), expected=None)
+    return target_named(case.target).vary(case, choices)

@@ -18,6 +18,7 @@ from difftest.checks.sroa_triggers import trigger
 from difftest.checks.target import Target
 from difftest.ir import InputError, Module, parse_module, print_module
 from difftest.ir.case import Case
+from difftest.ir.choices import Choices
 from difftest.ir.errors import DifftestError
 from difftest.models import sroa as model
 from difftest.oracle import Llvm, LlvmFault, LlvmRefusal
@@ -153,4 +154,8 @@ def _command(case: Case) -> list[str]:
     return ["opt", f"-passes={passes}", *case.llvm_options, "-S", "%s"]
 
 
-TARGET = Target("sroa", check, _command, lambda _case: True, tuple({"mode": mode} for mode in MODES))
+def _vary(case: Case, choices: Choices) -> Case:
+    return replace(case, settings={"mode": choices.pick(MODES), **case.settings})
+
+
+TARGET = Target("sroa", check, _command, lambda _case: True, tuple({"mode": mode} for mode in MODES), _vary)

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from difftest.checks.result import Result
 from difftest.ir.case import Case
+from difftest.ir.choices import Choices
 from difftest.oracle import Llvm
 
 
@@ -19,3 +20,5 @@ class Target:
     """Whether `check` with no `--target`, and `run --mutate`, try a user's file on this target."""
     plain_settings: tuple[Mapping[str, str], ...] = ({},)
     """The settings that the reducer tries in place of a case's own, the plainest first."""
+    vary: Callable[[Case, Choices], Case] = lambda case, _: case
+    """Gives a mutant of a user's file the settings and options that a generator would have chosen."""

@@ -11,6 +11,7 @@ from difftest.checks.vplan_compare import compare, typed_plans_of
 from difftest.checks.vplan_listing import as_json_text, as_text
 from difftest.ir import parse_module
 from difftest.ir.case import Case
+from difftest.ir.choices import Choices
 from difftest.ir.errors import DifftestError
 from difftest.models.vplan.scalar import Input
 from difftest.oracle import Llvm, LlvmFault
@@ -68,4 +69,14 @@ def _applies(case: Case) -> bool:
     return isinstance(case.data, bytes) or ("phi" in case.data and '"spirv' not in case.data)
 
 
-TARGET = Target("vplan", check, _command, _applies)
+def _vary(case: Case, choices: Choices) -> Case:
+    """Most of LLVM's own tests name no target, and their loops vectorise only at a forced width."""
+    if case.llvm_options or (
+        isinstance(case.data, str) and "target triple" in case.data and choices.chance(0.5)
+    ):
+        return case
+    width, copies = choices.pick((4, 2, 8)), choices.pick((1, 1, 2))
+    return replace(case, llvm_options=(f"-force-vector-width={width}", f"-force-vector-interleave={copies}"))
+
+
+TARGET = Target("vplan", check, _command, _applies, vary=_vary)

@@ -17,6 +17,7 @@ from difftest.semantics.values import (
     Datum,
     Fuzzy,
     Pointer,
+    Undecided,
     UndefinedBehaviour,
     has_poison,
     signed,
@@ -144,6 +145,8 @@ def _advance(
         base = machine.memory.resolve(base, create=True)
     block, offset = base
     mask = (1 << shape.index_bits) - 1
+    if block is not None and block.size > mask >> 1:  # The LangRef allows no such object.
+        raise Undecided("an object larger than half the address space")
     if block is not None and offset + least >= 0 and offset + greatest <= block.size:
         return POISON if total < 0 and "nuw" in flags else Pointer(block, offset + total)
     if "inbounds" in flags and (block is not None or machine.is_source):
