@@ -7,6 +7,7 @@ model copies LLVM's faults. When they differ, it also says which of them is wron
 
 from __future__ import annotations
 
+import re
 from dataclasses import replace
 from functools import cache, partial
 
@@ -28,6 +29,9 @@ from difftest.semantics.causes import is_only_a_symptom
 from difftest.semantics.refinement import CAREFUL, QUICK, Effort
 
 MODES = ("modify-cfg", "preserve-cfg")
+_EARLY_VECTOR_USE = re.compile(
+    r"Instruction does not dominate.*\n.*\n.* = (shufflevector|bitcast|ptrtoint|inttoptr) <"
+)
 
 
 def _modes(case: Case) -> tuple[str, ...]:
@@ -66,11 +70,19 @@ def _check_mode(case: Case, llvm: Llvm, preserve_cfg: bool, effort: Effort) -> R
     texts = attempt(lambda: run_llvm(case.data))
     if isinstance(texts, Result):
         is_fault = texts.verdict.is_finding and llvm.is_modelled
+        texts = _with_cause(texts)
         return gravest([texts, *_model_faults(case, llvm, preserve_cfg)]) if is_fault else texts
     result = attempt(lambda: _compare(texts, llvm, preserve_cfg, effort))
     if result.verdict is Verdict.AGREE:
         return result
     return gravest(renamed(replace(each, also=()), texts.before) for each in (result, *result.also))
+
+
+def _with_cause(failure: Result) -> Result:
+    """Many faults break dominance. The known one gets its own signature, so that it hides no other."""
+    if failure.verdict is Verdict.INVALID_OUTPUT and _EARLY_VECTOR_USE.match(failure.detail):
+        return replace(failure, signature="a vector is merged before its definition")
+    return failure
 
 
 def _run_model(module: Module, preserve_cfg: bool) -> Module | Result:
