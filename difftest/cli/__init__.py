@@ -9,6 +9,7 @@ import gc
 import importlib
 import io
 import os
+import signal
 import sys
 
 import click
@@ -74,6 +75,7 @@ def _explain(error: Exception) -> str:
 def main() -> None:
     gc.set_threshold(50_000, 20, 100)  # a module is many small objects, made at once and none of them garbage
     sys.setrecursionlimit(5000)
+    signal.signal(signal.SIGINT, signal.default_int_handler)  # a shell starts background jobs with it ignored
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
