@@ -2,13 +2,15 @@
 
 python -m ci.benchmarks.throughput [--cases 2000] [--rounds 3] [--llvm /usr/lib/llvm-22/bin] [--phases]
 
-Each round runs the peer, one job and two jobs, start-up included. The best round of each counts.
+Each round runs the peer and one job, each confined to one core, and then two jobs on two cores. Start-up and
+reports are included. The best round of each counts.
 """
 
 from __future__ import annotations
 
 import argparse
 import gc
+import os
 import statistics
 import subprocess
 import sys
@@ -42,9 +44,10 @@ PEER_LOOP = """for i in $(seq "$2"); do
 done"""
 
 
-def seconds(command: list[str]) -> float:
+def seconds(command: list[str], cores: int) -> float:
+    confine = partial(os.sched_setaffinity, 0, sorted(os.sched_getaffinity(0))[:cores])
     start = time.perf_counter()
-    status = subprocess.run(command, capture_output=True, check=False).returncode
+    status = subprocess.run(command, capture_output=True, check=False, preexec_fn=confine).returncode
     if status > 1:  # 1 is a finding
         sys.exit(f"exit status {status} from {' '.join(command)}")
     return time.perf_counter() - start
@@ -53,11 +56,11 @@ def seconds(command: list[str]) -> float:
 def campaign_rate(cases: int, jobs: int) -> float:
     with tempfile.TemporaryDirectory() as out:
         run = ["run", "--target=sroa", f"--seed={SEED}", f"--cases={cases}", f"--jobs={jobs}", "--no-reduce"]
-        return cases / seconds([sys.executable, "-m", "difftest", *run, f"--out={out}"])
+        return cases / seconds([sys.executable, "-m", "difftest", *run, f"--out={out}"], jobs)
 
 
 def peer_rate(tools: Path) -> float:
-    return PEER_CASES / seconds(["sh", "-c", PEER_LOOP, "peer", str(tools), str(PEER_CASES)])
+    return PEER_CASES / seconds(["sh", "-c", PEER_LOOP, "peer", str(tools), str(PEER_CASES)], 1)
 
 
 def report_phases(cases: int) -> None:

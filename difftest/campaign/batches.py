@@ -45,24 +45,30 @@ class Outcome:
         gc.collect(0 if gc.get_count()[1] < _CASES_PER_FULL_COLLECTION else 2)
 
 
+def _make_case(
+    plan: Plan, target: str, index: int, parents: Parents | None, llvm: Llvm
+) -> tuple[Case, Choices]:
+    choices = SeedChoices(plan.seed, target, index)
+    try:
+        if parents:
+            case = mutant(parents, choices, llvm)
+        else:
+            case = generate(target, choices, malformed=is_malformed_turn(target, index))
+    except DifftestError:
+        raise
+    except Exception as error:
+        raise DifftestError(f"cannot make {target} case {index} of seed {plan.seed}: {error!r}") from error
+    return with_options(case, plan.llvm_options), choices
+
+
 def run_batch(
     plan: Plan, target: str, indices: range, parents: Mapping[int, Parents], llvm: Llvm, traced: bool
 ) -> Outcome:
     llvm, outcome, start = resident(llvm), Outcome(target), time.monotonic()
+    # All are made before any is judged: a generator runs faster while its code is in the cache.
+    cases = {index: _make_case(plan, target, index, parents.get(index), llvm) for index in indices}
     with branches.tracing(outcome.arcs) if traced else nullcontext():
-        for index in indices:
-            choices = SeedChoices(plan.seed, target, index)
-            try:
-                if plan.mutate:
-                    case = mutant(parents[index], choices, llvm)
-                else:
-                    case = generate(target, choices, malformed=is_malformed_turn(target, index))
-            except DifftestError:
-                raise
-            except Exception as error:
-                raise DifftestError(
-                    f"cannot make {target} case {index} of seed {plan.seed}: {error!r}"
-                ) from error
-            outcome.judge(with_options(case, plan.llvm_options), choices, index, llvm)
+        for index, (case, choices) in cases.items():
+            outcome.judge(case, choices, index, llvm)
     outcome.seconds = time.monotonic() - start
     return outcome

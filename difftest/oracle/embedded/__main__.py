@@ -16,7 +16,7 @@ import tempfile
 import traceback
 from contextlib import suppress
 from multiprocessing.connection import Connection
-from typing import NoReturn
+from typing import IO, NoReturn
 
 from difftest.ir.errors import DifftestError
 from difftest.oracle.embedded import backtrace
@@ -71,6 +71,13 @@ def _become_server(connection: Connection, memory_bytes: int, log: int) -> NoRet
         os._exit(status)
 
 
+def _new_log() -> IO[bytes]:
+    """LLVM writes its messages a few bytes at a time, which is far cheaper in memory than on a disk."""
+    if sys.platform == "linux":
+        return os.fdopen(os.memfd_create("llvm-stderr"), "r+b", buffering=0)
+    return tempfile.TemporaryFile(buffering=0)
+
+
 def _supervise(connection: Connection, memory_bytes: int) -> None:
     try:
         from difftest.oracle.embedded import core
@@ -83,7 +90,7 @@ def _supervise(connection: Connection, memory_bytes: int) -> None:
         signal.signal(number, signal.SIG_DFL)
     symbols = backtrace.Symbols(core.library_path())
     gc.freeze()
-    with tempfile.TemporaryFile("a+b", buffering=0) as log:
+    with _new_log() as log:
         while True:
             server = os.fork()
             if server == 0:
