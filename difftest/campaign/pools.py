@@ -5,12 +5,14 @@ from __future__ import annotations
 import multiprocessing
 import os
 import signal
+import sys
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from concurrent import futures
 from concurrent.futures import Future, ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
 from dataclasses import dataclass
+from multiprocessing.sharedctypes import Synchronized
 from typing import Any, Self, TypeVar
 
 from difftest.ir.errors import DifftestError
@@ -99,7 +101,10 @@ class LocalPool(Pool):
 
     def _launch(self, work: Callable[[], T]) -> Future[T]:
         if self._executor is None:
-            self._executor = ProcessPoolExecutor(self.size, multiprocessing.get_context("fork"), serve_parent)
+            context = multiprocessing.get_context("fork")
+            self._executor = ProcessPoolExecutor(
+                self.size, context, _start_worker, (self.size, context.Value("i"))
+            )
         try:
             return self._executor.submit(work)
         except BrokenProcessPool:
@@ -118,7 +123,16 @@ class LocalPool(Pool):
         self._stop()
 
 
-def serve_parent() -> None:
+def _start_worker(size: int, started: Synchronized[int]) -> None:
+    """A worker and its LLVM take turns, so with a worker for each core they do best to share one."""
+    if sys.platform == "linux" and size == len(cores := sorted(os.sched_getaffinity(0))):
+        with started.get_lock():
+            os.sched_setaffinity(0, [cores[started.value % size]])
+            started.value += 1
+    _serve_parent()
+
+
+def _serve_parent() -> None:
     """Makes a child process leave Ctrl-C to its parent, and end, with its LLVM, when the parent does."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     signal.signal(signal.SIGTERM, leave)
