@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import io
 import os
 import sys
 from collections.abc import Iterable, Iterator
@@ -37,7 +38,7 @@ def read_input(path: Path) -> str | bytes:
         raise InputError(
             f"{display_name(path)}: byte {data.index(0)} is NUL: this is neither bitcode nor UTF-8 text"
         )
-    return data.decode("utf-8-sig", "surrogateescape").replace("\r\n", "\n")
+    return io.TextIOWrapper(io.BytesIO(data), "utf-8-sig", "surrogateescape").read()
 
 
 def to_module(data: str | bytes, name: str = "<input>") -> Module:

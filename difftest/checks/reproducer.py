@@ -14,7 +14,7 @@ from pathlib import Path
 from typing import Any
 
 from difftest.checks import target_named
-from difftest.checks.files import read_input, write_atomically
+from difftest.checks.files import display_name, read_input, write_atomically
 from difftest.checks.result import Blame, Result, Verdict
 from difftest.ir.case import Case
 from difftest.ir.errors import InputError
@@ -22,7 +22,7 @@ from difftest.ir.errors import InputError
 FORMAT = 1
 STATUSES = ("open", "fixed")
 
-_HEADER = re.compile(r"\A(?:[ \t]*(?:;.*)?\n)*?[ \t]*;[ \t]*difftest:[ \t]*(\{.*)(?:\n|\Z)")
+_HEADER = re.compile(r"\A(?:[ \t]*(?:;.*)?\n)*?[ \t]*;[^\S\n]*difftest:[^\S\n]*(\{.*)(?:\n|\Z)")
 
 
 @dataclass(frozen=True)
@@ -53,7 +53,7 @@ def load_reproducer(path: Path) -> Reproducer:
     else:
         found = _HEADER.match(data)
         header = found and found[1]
-        place = f"{path}:{data.count(chr(10), 0, found.start(1)) + 1}" if found else ""
+        place = f"{display_name(path)}:{data.count(chr(10), 0, found.start(1)) + 1}" if found else ""
     if header is None:
         return Reproducer(Case("", data))
     try:
