@@ -126,6 +126,11 @@ def _is_commonplace(shape: Shape, recipe: Recipe) -> bool:
     return shape.opcode in _LANE_MOVES or recipe.kind in _REDUCTIONS or is_invented_call
 
 
+def _is_named_live_in(value: Value) -> bool:
+    """An unnamed one could be any unnamed value of the output, so it tells no two instructions apart."""
+    return value.origin is Origin.LIVE_IN and not value.spelling[1:].isdigit()
+
+
 def _has_detail(instruction: Instruction, detail: str) -> bool:
     if isinstance(instruction, Compare):
         return instruction.predicate == detail
@@ -181,7 +186,7 @@ class _Pairing:
         line = None if recipe.kind in _REDUCTIONS else recipe.line  # their code does not get their line
         for shape in shapes_of(recipe):
             is_anchored = any(
-                each and (each in self._own or each.origin is Origin.LIVE_IN) for each in shape.operands
+                each and (each in self._own or _is_named_live_in(each)) for each in shape.operands
             )
             if not is_anchored and _is_commonplace(shape, recipe):
                 continue
