@@ -52,7 +52,15 @@ def _replay_entry(
     needed = entry.case.settings.get("needs")
     if needed and not shutil.which(needed):
         return Replayed(path, Change.SKIPPED, f"needs {needed} on PATH")
-    result = judge(with_options(entry.case, options), resident(llvm))
+    llvm, case = resident(llvm), with_options(entry.case, options)
+    replayed = _compared(path, entry, known, judge(case, llvm))
+    if replayed.change.is_change:  # some faults depend on what the process has done before
+        llvm.close()
+        replayed = _compared(path, entry, known, judge(case, llvm))
+    return replayed
+
+
+def _compared(path: Path, entry: Reproducer, known: Container[object], result: Result) -> Replayed:
     own = entry.result and result.find(entry.result)
     if own and own.verdict.is_finding:
         return Replayed(

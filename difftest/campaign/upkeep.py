@@ -49,7 +49,10 @@ def entry_for(
         raise InputError(f"{name}: is not fixed: it gives {result.verdict}: {result.signature}")
     if fixed or not result.verdict.is_finding:
         return replace(loaded, case=checked.case, status="fixed")
-    return replace(loaded, case=checked.case, result=result, llvm=llvm.version, status="open")
+    case = checked.case
+    if (result.signature or "").startswith("spirv-val:"):  # without it, a replay would call this fixed
+        case = replace(case, settings={**case.settings, "needs": "spirv-val"})
+    return replace(loaded, case=case, result=result, llvm=llvm.version, status="open")
 
 
 def prune(corpus: Corpus, llvm: Llvm, jobs: int, dry_run: bool) -> Iterator[str]:

@@ -1,0 +1,48 @@
+"""Each target's time for a case, as a multiple of SROA's, and where that time goes.
+
+python -m ci.benchmarks.targets [--cases 200]
+"""
+
+import argparse
+import gc
+import time
+
+from difftest.campaign.cases import generate, is_malformed_turn
+from difftest.checks import TARGET_NAMES
+from difftest.checks.judge import judge
+from difftest.ir.choices import SeedChoices
+from difftest.oracle import Llvm
+
+
+def measure(target: str, count: int, llvm: Llvm) -> tuple[float, float, float]:
+    """Seconds spent generating, in Python while judging, and waiting for LLVM and spirv-val."""
+    judge(generate(target, SeedChoices("warm up")), llvm)
+    start = time.perf_counter()
+    cases = [
+        generate(target, SeedChoices(1, target, index), malformed=is_malformed_turn(target, index))
+        for index in range(count)
+    ]
+    generated, busy = time.perf_counter(), time.process_time()
+    for case in cases:
+        judge(case, llvm)
+        gc.collect(0)
+    busy = time.process_time() - busy
+    return generated - start, busy, time.perf_counter() - generated - busy
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--cases", type=int, default=200)
+    count = parser.parse_args().cases
+    gc.set_threshold(50_000, 20, 100)
+    with Llvm() as llvm:
+        times = {target: measure(target, count, llvm) for target in TARGET_NAMES}
+    print("target   ms a case  times sroa  generating  Python  LLVM")
+    for target, parts in times.items():
+        total = sum(parts)
+        shares = "".join(f"{part / total:9.0%}" for part in parts)
+        print(f"{target:9}{total / count * 1000:9.0f}{total / sum(times['sroa']):12.1f}{shares}")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,9 @@
+; RUN: llc -O0 -mtriple=spirv64-unknown-unknown %s -o -
+; difftest: {"format": 1, "target": "spirv", "settings": {"needs": "spirv-val"}, "verdict": "invalid-output", "blame": "llvm", "signature": "spirv-val: wrong type in OpTypePointer", "llvm": "22.1.0", "status": "open", "note": "The address of a stored insertvalue of a constant struct is given a function type for its pointee."}
+
+define void @f(ptr %a) {
+entry:
+  %v1 = insertvalue [2 x { i8 }] poison, { i8 } zeroinitializer, 1
+  store [2 x { i8 }] %v1, ptr %a
+  ret void
+}
