@@ -94,8 +94,8 @@ def _crash_signature(status: int, stderr: str) -> str:
         place = culprit or (found["file"] or "LLVM").rpartition("/")[2]
         return f"unreachable in {place}: {scrub(found['message'] or '')}".removesuffix(": ")
     if found := _FATAL_ERROR.search(stderr):
-        message = scrub(re.split(r"(?<=\w): | for value ", found[1])[0])
-        return " ".join(["fatal error:", message, *re.findall(r"\bG_[A-Z_]+\b", found[1])[:1]])
+        reason = scrub(re.split(r"(?<=\w): | for value ", found[1])[0])
+        return " ".join(["fatal error:", reason, *re.findall(r"\bG_[A-Z_]+\b", found[1])[:1]])
     if recurring := _recurring(stderr):
         return f"stack overflow in {recurring}"
     cause = signal.Signals(-status).name if -status in signal.valid_signals() else f"exit status {status}"
