@@ -13,6 +13,7 @@ from difftest.campaign.cases import Parents, generate, is_malformed_turn, mutant
 from difftest.campaign.plan import Plan
 from difftest.campaign.pools import resident
 from difftest.campaign.tally import Finding, Tally
+from difftest.checks import target_named
 from difftest.checks.judge import judge
 from difftest.ir.case import Case
 from difftest.ir.choices import Choices, SeedChoices
@@ -67,6 +68,7 @@ def run_batch(
     llvm, outcome, start = resident(llvm), Outcome(target), time.monotonic()
     # All are made before any is judged: a generator runs faster while its code is in the cache.
     cases = {index: _make_case(plan, target, index, parents.get(index), llvm) for index in indices}
+    target_named(target).prepare([case for case, _ in cases.values()], llvm)
     with branches.tracing(outcome.arcs) if traced else nullcontext():
         for index, (case, choices) in cases.items():
             outcome.judge(case, choices, index, llvm)

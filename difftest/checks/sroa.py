@@ -8,6 +8,7 @@ model copies LLVM's faults. When they differ, it also says which of them is wron
 from __future__ import annotations
 
 import re
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import cache, partial
 
@@ -24,7 +25,7 @@ from difftest.ir.errors import DifftestError
 from difftest.models import sroa as model
 from difftest.oracle import Llvm, LlvmFault, LlvmRefusal
 from difftest.oracle.signatures import verifier_signature
-from difftest.oracle.sroa import Transformation, pass_name, transform
+from difftest.oracle.sroa import Transformation, pass_name, transform, transform_ahead
 from difftest.semantics.causes import is_only_a_symptom
 from difftest.semantics.refinement import CAREFUL, QUICK, Effort
 
@@ -170,4 +171,17 @@ def _vary(case: Case, choices: Choices) -> Case:
     return replace(case, settings={"mode": choices.pick(MODES), **case.settings})
 
 
-TARGET = Target("sroa", check, _command, lambda _case: True, tuple({"mode": mode} for mode in MODES), _vary)
+def _prepare(cases: Sequence[Case], llvm: Llvm) -> None:
+    runs = [(case.data, mode == "preserve-cfg", case.llvm_options) for case in cases for mode in _modes(case)]
+    transform_ahead(llvm, runs)
+
+
+TARGET = Target(
+    "sroa",
+    check,
+    _command,
+    applies=lambda _case: True,
+    plain_settings=tuple({"mode": mode} for mode in MODES),
+    vary=_vary,
+    prepare=_prepare,
+)

@@ -1,6 +1,6 @@
 """What a part of LLVM must provide to be tested."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
 from difftest.checks.result import Result
@@ -22,3 +22,5 @@ class Target:
     """The settings that the reducer tries in place of a case's own, the plainest first."""
     vary: Callable[[Case, Choices], Case] = lambda case, _: case
     """Gives a mutant of a user's file the settings and options that a generator would have chosen."""
+    prepare: Callable[[Sequence[Case], Llvm], None] = lambda _cases, _llvm: None
+    """Sees the cases that a campaign is about to check, to do what is faster for several at once."""

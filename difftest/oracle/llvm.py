@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 import signal
+from collections import deque
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import dataclass
@@ -12,6 +13,7 @@ from pathlib import Path
 from typing import Any, Self, TypeVar
 
 from difftest.ir.errors import DifftestError
+from difftest.ir.spelling import to_bytes
 from difftest.oracle.faults import LlvmFault, LlvmHang, LlvmInvalidOutput, LlvmRefusal
 from difftest.oracle.protocol import Answer, Death, Request
 from difftest.oracle.signatures import fault_from_death
@@ -47,6 +49,7 @@ class Llvm:
         self.directory = directory.absolute() if directory else None
         self.limits = limits or Limits()
         self._workers: dict[str, Worker] = {}
+        self._early_answers: deque[tuple[Request, Answer]] = deque()
 
     def __enter__(self) -> Self:
         return self
@@ -65,6 +68,7 @@ class Llvm:
 
     def refresh(self) -> None:
         """Makes the next job of each worker run in a fresh process."""
+        self._early_answers.clear()
         for worker in self._workers.values():
             worker.is_stale = True
 
@@ -118,23 +122,40 @@ class Llvm:
         Options are process-wide, so a change of them costs a fork, as `fresh` does. Raises an `LlvmFault`,
         or the `LlvmRefusal` or `DifftestError` that the job raised.
         """
-        request = Request(job, arguments, tuple(options), self.limits.seconds_for(arguments))
-        lane = job if request.options else ""  # so that jobs with options of their own do not evict others
+        request, early = self._request(job, arguments, options), self._early_answers
+        answer = early.popleft()[1] if early and early[0][0] == request else self._ask(request, fresh=fresh)
+        if answer.error:
+            raise answer.error
+        return answer.value
+
+    def call_ahead(self, job: str, calls: Iterable[tuple[tuple[object, ...], Iterable[str]]]) -> None:
+        """Makes calls, each given as its arguments and options, that `call` will be asked for in this order.
+
+        LLVM and Python both run much faster when they do not keep evicting each other from the cache.
+        """
+        requests = [self._request(job, *call) for call in calls]
+        self._early_answers = deque((request, self._ask(request)) for request in requests)
+
+    def _request(self, job: str, arguments: tuple[object, ...], options: Iterable[str]) -> Request:
+        return Request(job, arguments, tuple(options), self.limits.seconds_for(arguments))
+
+    def _ask(self, request: Request, *, fresh: bool = False) -> Answer:
+        lane = request.job if request.options else ""  # so that jobs with options do not evict others
 
         def attempt() -> Answer | Death:
             if lane not in self._workers or not self._workers[lane].close.alive:
                 self._workers[lane] = Worker(self.limits.memory_bytes)
             return self._workers[lane].ask(request, fresh=fresh)
 
-        answer = _confirmed(attempt)
-        if answer.error:
-            raise answer.error
-        return answer.value
+        try:
+            return _confirmed(attempt)
+        except LlvmFault as fault:
+            return Answer(None, fault)
 
     def tool(self, name: str | Path, arguments: Iterable[str], stdin: str | bytes = b"") -> ToolOutput:
         """Runs one of the build's tools (or any program, given as a `Path`). Raises as `call` does."""
         path = name if isinstance(name, Path) or self.directory is None else self.directory / name
-        data = stdin.encode("utf-8", "surrogateescape") if isinstance(stdin, str) else stdin
+        data = to_bytes(stdin) if isinstance(stdin, str) else stdin
         command, seconds = list(arguments), self.limits.seconds_for([data])
         return _confirmed(lambda: run_tool(Path(path), command, data, seconds, self.limits.memory_bytes))
 

@@ -1,5 +1,6 @@
 """The messages between a campaign and a worker that holds the embedded LLVM."""
 
+import signal
 from typing import NamedTuple
 
 
@@ -22,6 +23,9 @@ class Death(NamedTuple):
     """An exit status, or a signal's number negated."""
     stderr: str
 
+
+ENDED_FROM_OUTSIDE = (signal.SIGKILL, signal.SIGTERM, signal.SIGINT, signal.SIGHUP)
+"""A death by one of these says nothing of the input."""
 
 RECYCLE = None
 """Sent in place of a request: serve the next one from a fresh process."""

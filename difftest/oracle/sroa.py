@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
@@ -14,6 +14,7 @@ from difftest.oracle.faults import LlvmFault, LlvmInvalidOutput, LlvmRefusal
 from difftest.oracle.llvm import MODELLED_MAJOR, Llvm
 from difftest.oracle.signatures import verifier_signature
 
+_JOB = "sroa:read_and_run"
 _FIRST_MAJOR_WITH_MODES = 16
 _LAYOUT = re.compile(r'(?m)^target datalayout = "(.*)"\n')
 
@@ -36,7 +37,7 @@ def transform(
     """What SROA was given and what it made of it. Raises as `Llvm.call` does, or `Unsupported`."""
     if llvm.is_embedded:
         try:
-            return Transformation(*llvm.call("sroa:read_and_run", data, preserve_cfg, options=options))
+            return Transformation(*llvm.call(_JOB, data, preserve_cfg, options=options))
         except LlvmInvalidOutput:
             llvm.normalize(data)  # Refuses if it was the input that the verifier did not like.
             raise
@@ -49,6 +50,12 @@ def transform(
         # Builds infer and upgrade data layouts differently, and default alignments follow from them.
         before = _upgrade(llvm, _opt(llvm, sent, "-passes=verify"))
     return Transformation(before, _upgrade(llvm, output))
+
+
+def transform_ahead(llvm: Llvm, inputs: Iterable[tuple[str | bytes, bool, Sequence[str]]]) -> None:
+    """Gets LLVM's part of several calls of `transform` done now. Each input is that call's arguments."""
+    if llvm.is_embedded:
+        llvm.call_ahead(_JOB, [((data, preserve_cfg), options) for data, preserve_cfg, options in inputs])
 
 
 def _opt(llvm: Llvm, data: str | bytes, *arguments: str) -> str:

@@ -13,12 +13,11 @@ from typing import NamedTuple
 
 from difftest.ir.errors import DifftestError
 from difftest.oracle.faults import LlvmRefusal
-from difftest.oracle.protocol import Death
+from difftest.oracle.protocol import ENDED_FROM_OUTSIDE, Death
 from difftest.oracle.worker import WorkerLost, kill_group
 
 WALL_SECONDS_PER_CPU_SECOND = 3
 
-_ENDED_FROM_OUTSIDE = (signal.SIGKILL, signal.SIGTERM, signal.SIGINT, signal.SIGHUP)
 _CRASH_REPORT = re.compile(r"(?m)^(Stack dump|LLVM ERROR: |UNREACHABLE executed)|Assertion .* failed")
 _BAD_OPTION = re.compile(r"Unknown command line argument '[^']*'|for the -\S+ option: .*")
 
@@ -51,7 +50,7 @@ def run_tool(
     status = 128 - process.returncode if 128 < process.returncode < 160 else process.returncode
     if status == 0:
         return ToolOutput(stdout, stderr)
-    if -status in _ENDED_FROM_OUTSIDE:
+    if -status in ENDED_FROM_OUTSIDE:
         raise WorkerLost
     if status < 0 or _CRASH_REPORT.search(stderr):
         return Death(status, stderr)

@@ -164,7 +164,7 @@ def reduce_with_script(
         return spell(candidate.data) if spell else candidate.data
 
     def reduced(jobs: int) -> str | bytes:
-        optimise = optimise_with(partial(verified, "simplify:run"))
+        optimise = optimise_with(partial(verified, "passes:simplified"))
         best = minimise(
             Case("", upgraded if spell else data),
             interesting,

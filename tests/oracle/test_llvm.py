@@ -33,6 +33,20 @@ def test_a_stack_overflow_is_named_after_the_recursing_function(llvm):
     assert crash.value.signature.startswith("stack overflow in LLParser::")
 
 
+def test_calls_made_ahead_give_what_they_would_have_given(llvm):
+    llvm.call_ahead("sroa:run", [((text, True), ()) for text in (SMALL, ASSERTS, SMALL)])
+    served = llvm._workers[""].jobs_served
+    assert llvm.call("sroa:run", SMALL, True) == SMALL
+    with pytest.raises(LlvmCrash):
+        llvm.call("sroa:run", ASSERTS, True)
+    assert llvm._workers[""].jobs_served == served
+    other = SMALL.replace("@f", "@g")
+    assert llvm.call("sroa:run", other, True) == other
+    llvm.refresh()
+    assert llvm.call("sroa:run", SMALL, True) == SMALL
+    assert llvm._workers[""].jobs_served == 1
+
+
 def test_refusals_carry_llvms_message(llvm):
     with pytest.raises(LlvmRefusal, match="does not dominate"):
         llvm.normalize("define i8 @f() {\n%a = add i8 %b, 1\n%b = add i8 1, 1\nret i8 %a\n}")

@@ -21,10 +21,9 @@ from typing import IO, NoReturn
 from difftest.ir.errors import DifftestError
 from difftest.oracle.embedded import backtrace
 from difftest.oracle.faults import LlvmFault, LlvmRefusal
-from difftest.oracle.protocol import RECYCLE, Answer, Death, Request
+from difftest.oracle.protocol import ENDED_FROM_OUTSIDE, RECYCLE, Answer, Death, Request
 
 _RECYCLED, _FINISHED = 77, 78
-_ENDED_FROM_OUTSIDE = (signal.SIGKILL, signal.SIGTERM, signal.SIGINT, signal.SIGHUP)
 _MAX_OUTPUT_BYTES = 1 << 30
 _LAST_WORDS_BYTES = 1 << 20
 
@@ -96,7 +95,7 @@ def _supervise(connection: Connection, memory_bytes: int) -> None:
             if server == 0:
                 _become_server(connection, memory_bytes, log.fileno())
             status = os.waitstatus_to_exitcode(os.waitpid(server, 0)[1])
-            if status == _FINISHED or -status in _ENDED_FROM_OUTSIDE:
+            if status == _FINISHED or -status in ENDED_FROM_OUTSIDE:
                 return  # perhaps in mid-message; the campaign sees the connection close, and starts anew
             if status != _RECYCLED:
                 log.seek(max(0, log.seek(0, os.SEEK_END) - _LAST_WORDS_BYTES))

@@ -8,12 +8,14 @@ never restarts within a process, so it is read back from LLVM's log after each r
 from __future__ import annotations
 
 import re
+from collections.abc import Callable
 from functools import cache
 
 import llvmlite.binding as llvm
 
 from difftest.ir.errors import DifftestError
 from difftest.oracle.embedded.core import loaded, printed, set_options, take_stderr, verified_output
+from difftest.oracle.embedded.passes import pass_builder, run_passes
 
 _INTRINSIC = re.compile(r"declare [^@\n]*(@llvm\.[^(]*)(.*)")
 _PROBE = """
@@ -52,21 +54,9 @@ def _intrinsics(text: str) -> set[tuple[str, int]]:
     return {(name, rest.count(",")) for name, rest in _INTRINSIC.findall(text)}
 
 
-@cache
-def _machine() -> llvm.TargetMachine:
-    return llvm.Target.from_default_triple().create_target_machine()
-
-
 def _transform(module: llvm.ModuleRef, preserve_cfg: bool) -> None:
-    # A pass builder serves one run only: llvmlite registers callbacks on it that do not outlive the run.
     if preserve_cfg:
-        with (
-            llvm.create_pipeline_tuning_options(0) as tuning,
-            llvm.create_pass_builder(_machine(), tuning) as builder,
-        ):
-            manager = llvm.create_new_module_pass_manager()
-            manager.add_sroa_pass()
-            manager.run(module, builder)
+        _numbered(lambda: run_passes(module, ["sroa"]))
         return
     for function in [function for function in module.functions if not function.is_declaration]:
         # If another job has run passes since, the first attempt does nothing but learn the count.
@@ -75,17 +65,23 @@ def _transform(module: llvm.ModuleRef, preserve_cfg: bool) -> None:
 
 
 def _run_first_pass(function: llvm.ValueRef) -> bool:
+    wanted = _passes_counted + 1
+    set_options(f"-opt-bisect={wanted}")
+    with pass_builder(speed_level=1) as builder:
+        numbers = _numbered(lambda: builder.getFunctionPassManager().run(function, builder))
+    set_options("-opt-bisect-limit=-1")
+    return numbers[0] == wanted
+
+
+def _numbered(run_pipeline: Callable[[], None]) -> list[int]:
+    """Runs it, and returns the numbers that LLVM gave to its passes."""
     global _passes_counted
-    set_options(f"-opt-bisect={_passes_counted + 1}", "-opt-bisect-verbose=true")
-    with (
-        llvm.create_pipeline_tuning_options(1) as tuning,
-        llvm.create_pass_builder(_machine(), tuning) as builder,
-    ):
-        builder.getFunctionPassManager().run(function, builder)
-    set_options("-opt-bisect-limit=-1", "-opt-bisect-verbose=false")
+    set_options("-opt-bisect-verbose=true")
+    run_pipeline()
+    set_options("-opt-bisect-verbose=false")
     numbers = [int(number) for number in _PASS_NUMBER.findall(take_stderr())]
-    expected, _passes_counted = _passes_counted + 1, numbers[-1]
-    return numbers[0] == expected
+    _passes_counted = max(numbers, default=_passes_counted)
+    return numbers
 
 
 @cache
