@@ -1,16 +1,17 @@
 """The statements of a loop's body, and the branches among them.
 
 The vectorizer flattens branches: it computes a mask for each block, guards side effects with it, and turns
-the phis where paths join into blends. A branch out of the loop is an early exit.
+the phis where paths join into blends.
 """
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from generators.vplan import carried, memory
 from generators.vplan.builder import Loop, Value, is_integer
-from generators.vplan.expressions import choose_expressions, condition, some_number
+from generators.vplan.calls import CALL_FEATURES
+from generators.vplan.expressions import BASIC, FEATURES, condition, some_number
 
 Statement = Callable[[Loop], None]
 _DEEPEST_BRANCH = 2
@@ -21,13 +22,16 @@ class Body:
 
     def __init__(self, loop: Loop) -> None:
         self.loop = loop
-        self.expressions = choose_expressions(loop)
+        self.expressions = list(BASIC)
         self.anywhere: list[Statement] = [self.compute] * 5
         self.unconditional: list[Statement] = []
         self._depth = 0
         feature = loop.choices.feature
-        if feature("branches", 0.35):
-            self.anywhere += [self._branch, self._branch]
+        for name, (chance, expressions) in (FEATURES | CALL_FEATURES).items():
+            if feature(name, chance):
+                self.expressions += expressions
+        if feature("branches", 0.4):
+            self.anywhere += [self._branch, self._branch, self._short_circuit]
         if feature("inductions", 0.35):
             self.unconditional += [carried.induction] * 3 + [carried.wrapping_induction]
         if loop.speculable:
@@ -51,7 +55,7 @@ class Body:
         if value not in loop.visible:
             loop.offer(value)
 
-    def _arm(self, name: str, type: str, join: str) -> str:
+    def _arm(self, name: str, type: str, join: str, stores: bool = False) -> str:
         """One path to the join; gives its entry in the join's phi."""
         loop, outer = self.loop, len(self.loop.visible)
         loop.start_block(name)
@@ -61,32 +65,48 @@ class Body:
             loop.choices.pick(kinds)(loop)
         self._depth -= 1
         value = memory.any_operand(loop, type)
-        for local in loop.visible[outer:]:
-            if local in loop.unused and not loop.speculable:
-                memory.store(loop, local)
-            loop.unused.pop(local, None)
-        del loop.visible[outer:]
+        stored = [local for local in loop.visible[outer:] if local in loop.unused] + [value] * stores
+        for local in [] if loop.speculable else stored:
+            memory.store(loop, local)
+        loop.forget_since(outer)
         loop.do(f"br label %{join}")
         return f"[ {value.name}, %{loop.block} ]"
 
-    def _join(self, arms: list[str], join: str) -> None:
-        loop, type = self.loop, self.loop.number_type()
-        incoming = [self._arm(arm, type, join) for arm in arms]
+    def _join(self, arms: list[str], join: str, type: str, shortcuts: Sequence[str] = ()) -> None:
+        """`shortcuts` are the phi's entries for edges that lead straight to the join."""
+        loop, stores = self.loop, self.loop.choices.chance(0.2)
+        incoming = [*shortcuts, *(self._arm(arm, type, join, stores) for arm in arms)]
         loop.start_block(join)
-        loop.offer(loop.define(type, f"phi {type} {', '.join(incoming)}"))
+        loop.offer(loop.define(type, f"phi {type} {', '.join(loop.choices.shuffled(incoming))}"))
 
     def _branch(self, loop: Loop) -> None:
         arms = [loop.fresh("then"), loop.fresh("else")]
-        loop.do(f"br {condition(loop)}, label %{arms[0]}, label %{arms[1]}")
-        self._join(arms, loop.fresh("join"))
+        loop.branch(condition(loop), *arms)
+        self._join(arms, loop.fresh("join"), loop.data_type())
+
+    def _short_circuit(self, loop: Loop) -> None:
+        """`if (a && b || c)` with no else: each test may skip the rest, to the arm or past it."""
+        choices, type = loop.choices, loop.data_type()
+        arm, join = loop.fresh("then"), loop.fresh("join")
+        shortcuts = []
+        for following in (*(loop.fresh("test") for _ in range(choices.pick((0, 0, 1, 2)))), arm):
+            skipped = arm if following != arm and choices.chance(0.5) else join
+            if skipped == join:
+                shortcuts.append(f"[ {memory.any_operand(loop, type).name}, %{loop.block} ]")
+            loop.branch(condition(loop), *choices.shuffled([following, skipped]))
+            if following != arm:
+                loop.start_block(following)
+        self._join([arm], join, type, shortcuts)
 
     def _switch(self, loop: Loop) -> None:
         value = loop.take(lambda type: is_integer(type) and type != "i1") or loop.counter
-        arms = [loop.fresh("case") for _ in range(loop.choices.between(2, 3))]
+        if loop.choices.chance(0.1):
+            value = loop.invariant(value.type)
+        arms = [loop.fresh("case") for _ in range(loop.choices.between(1, 3))]
         targets = [*arms[1:], loop.choices.pick(arms)]
         cases = " ".join(f"{value.type} {number}, label %{arm}" for number, arm in enumerate(targets))
         loop.do(f"switch {value}, label %{arms[0]} [ {cases} ]")
-        self._join(arms, loop.fresh("join"))
+        self._join(arms, loop.fresh("join"), loop.data_type())
 
 
 def _store_something(loop: Loop) -> None:
@@ -95,16 +115,11 @@ def _store_something(loop: Loop) -> None:
 
 def _marker(loop: Loop) -> None:
     """A call that generates no code, which the vectorizer must keep or drop as a whole."""
-    name = loop.choices.pick(("assume", "assume", "sideeffect", "pseudoprobe"))
+    name = loop.choices.pick(("assume", "assume", "sideeffect", "pseudoprobe", "scope"))
     arguments = [condition(loop)] if name == "assume" else []
     if name == "pseudoprobe":
         arguments = [Value("i64", "1"), Value("i64", "2"), Value("i32", "0"), Value("i64", "-1")]
+    if name == "scope":
+        scope = loop.distinct_node('!{!"domain"}')
+        name, arguments = "experimental.noalias.scope.decl", [Value("metadata", f"!{{{scope}}}")]
     loop.do(loop.call("void", f"llvm.{name}", *arguments))
-
-
-def leave_early(loop: Loop, test: Value, staying: str) -> str:
-    """Branch to the exit when the test holds; gives the block that branches."""
-    leaving = loop.block
-    loop.do(f"br {test}, label %exit, label %{staying}")
-    loop.start_block(staying)
-    return leaving

@@ -13,8 +13,24 @@ from dataclasses import dataclass
 from difftest.ir.choices import Choices
 from generators.vplan.machines import Machine
 
-_FLOAT_BITS = {"half": 16, "bfloat": 16, "float": 32, "double": 64, "x86_fp80": 80, "fp128": 128}
-_FLOAT_SUFFIXES = {"half": "f16", "bfloat": "bf16", "x86_fp80": "f80"}
+_FLOAT_BITS = {
+    "half": 16,
+    "bfloat": 16,
+    "float": 32,
+    "double": 64,
+    "x86_fp80": 80,
+    "fp128": 128,
+    "ppc_fp128": 128,
+}
+_FLOAT_SUFFIXES = {"half": "f16", "bfloat": "bf16", "x86_fp80": "f80", "ppc_fp128": "ppcf128"}
+
+_CAST_FLAGS = {
+    "zext": ("nneg",),
+    "uitofp": ("nneg",),
+    "trunc": ("nuw", "nsw"),
+    "fpext": ("fast",),
+    "fptrunc": ("fast",),
+}
 
 
 @dataclass(frozen=True)
@@ -48,10 +64,12 @@ def suffix(type: str) -> str:
 
 
 def _float_text(type: str, number: float) -> str:
-    if type not in ("fp128", "x86_fp80"):
+    if bits(type) <= 64:
         return repr(number)
-    # The two widest types can only be written in hexadecimal.
+    # The widest types can only be written in hexadecimal.
     raw: int = struct.unpack(">Q", struct.pack(">d", number))[0]
+    if type == "ppc_fp128":
+        return f"0xM{raw:016X}{0:016X}"
     fraction = raw & (2**52 - 1)
     head = raw >> 63 << 15 | ((raw >> 52 & 0x7FF) + 16383 - 1023 if number else 0)
     if type == "fp128":
@@ -60,7 +78,7 @@ def _float_text(type: str, number: float) -> str:
 
 
 class Loop:
-    """One loop and the function around it."""
+    """A function, and the loop in it that is being written."""
 
     def __init__(self, choices: Choices, machine: Machine) -> None:
         self.choices = choices
@@ -72,26 +90,35 @@ class Loop:
                 choices.pick(("i24", "i9", "i1", "i4", "i33", "i48", "i128")) for _ in "ab"
             ]
         if choices.feature("odd floats", 0.2):
-            widest = "x86_fp80" if machine.name == "x86" else "fp128"
-            self.float_types.append(choices.pick(("half", "bfloat", "half", "bfloat", widest)))
+            self.float_types.append(choices.pick(("half", "bfloat", "half", "bfloat", machine.long_double)))
         self.may_alias = choices.feature("aliasing", 0.12)
         # Front ends clean such code up, but later passes and other fuzzers hand it to the vectorizer.
         self.untidy = choices.feature("unsimplified code", 0.3)
-        self.speculable = False  # every load must be safe to execute past an early exit
-        self.trip_count = 0  # 0 when it is not a constant
-        self.counter = Value(machine.index_type, "%i")
+        self.speculable = choices.feature("early exit", 0.1)  # so every load must be safe past the exit
         self.options: list[str] = []
         self.parameters: list[str] = []
         self.declarations: dict[str, None] = {}
-        self.phis: list[str] = []
+        self.nodes: list[str] = []  # metadata, by number
         self.lines: list[str] = []
-        self.block = "loop"
+        self.block = ""
+        self.outside: list[Value] = []  # computed before the loop
+        self.scopes: list[str] = []
+        self._names = 0
+        self.access_group = ""
+        if choices.feature("parallel loop", 0.05):
+            self.nodes, self.access_group = ["distinct !{}"], "!0"
+
+    def begin(self) -> None:
+        """Forget the loop before."""
+        self.trip_count = 0  # 0 when it is not a constant
+        self.counter = Value(self.machine.index_type, "0")
+        self.phis: list[tuple[Value, str, str]] = []  # each with its first value and its next
         self.visible: list[Value] = []
         self.unused: dict[Value, None] = {}
+        self.arrays: dict[tuple[str, str], Value] = {}  # the last one read or written, for each type
         self.results: list[Value] = []  # to be used after the loop, and not inside it
         self.truncated: dict[Value, str] = {}  # results of which only the low bits are wanted
-        self.at_latch: list[Callable[[], None]] = []
-        self._names = 0
+        self.at_latch: list[Callable[[], object]] = []
 
     def fresh(self, stem: str) -> str:
         self._names += 1
@@ -100,6 +127,22 @@ class Loop:
     def start_block(self, name: str) -> None:
         self.lines.append(f"{name}:")
         self.block = name
+
+    def jump_to(self, name: str) -> None:
+        self.do(f"br label %{name}")
+        self.start_block(name)
+
+    def branch(self, test: Value, taken: str, otherwise: str, metadata: str = "") -> None:
+        if self.choices.feature("branch weights", 0.1):
+            first, second = (self.choices.pick((1, 3, 127, 10000, 0, 2**32 - 1)) for _ in "ab")
+            metadata += f', !prof !{{!"branch_weights", i32 {first}, i32 {second}}}'
+        self.do(f"br {test}, label %{taken}, label %{otherwise}{metadata}")
+
+    def distinct_node(self, *operands: str) -> str:
+        """Add a metadata node that starts with itself, as a loop's or an alias scope's does."""
+        name = f"!{len(self.nodes)}"
+        self.nodes.append(f"distinct !{{{', '.join([name, *operands])}}}")
+        return name
 
     def do(self, instruction: str) -> None:
         self.lines.append(f"  {instruction}")
@@ -116,11 +159,18 @@ class Loop:
         self.unused[value] = None
         return value
 
+    def forget_since(self, count: int) -> None:
+        """Leave the block in which all but the first `count` visible values were defined."""
+        for local in self.visible[count:]:
+            self.unused.pop(local, None)
+        del self.visible[count:]
+
     def header_phi(self, start: Value, stem: str) -> tuple[Value, str]:
         """A phi of the loop's header, and the name that its next value must be given."""
         name = self.fresh(f"%{stem}")
-        self.phis.append(f"  {name} = phi {start.type} [ {start.name}, %preheader ], [ {name}.next, %latch ]")
-        return Value(start.type, name), f"{name}.next"
+        phi = Value(start.type, name)
+        self.phis.append((phi, start.name, f"{name}.next"))
+        return phi, f"{name}.next"
 
     def call(self, type: str, callee: str, *arguments: Value, flags: str = "", attributes: str = "") -> str:
         """Declare the function, and give the text of a call to it."""
@@ -145,8 +195,16 @@ class Loop:
         half = 2 ** (width - 1)
         return Value(type, str((number + half) % 2**width - half))
 
+    def unknown(self, type: str) -> Value:
+        """A value from before the loop that is no constant."""
+        earlier = [value for value in self.outside if value.type == type]
+        if earlier and self.choices.chance(0.5):
+            return self.choices.pick(earlier)
+        self.outside.append(self.parameter(type))
+        return self.outside[-1]
+
     def invariant(self, type: str) -> Value:
-        return self.parameter(type) if self.choices.chance(0.4) else self.constant(type)
+        return self.unknown(type) if self.choices.chance(0.4) else self.constant(type)
 
     def take(self, wanted: Callable[[str], bool]) -> Value | None:
         """A visible value whose type is wanted, by preference one that nothing uses yet."""
@@ -161,6 +219,10 @@ class Loop:
     def number_type(self) -> str:
         return self.choices.pick(self.float_types if self.choices.chance(0.3) else self.integer_types)
 
+    def data_type(self) -> str:
+        """For what is only moved and compared."""
+        return "ptr" if self.choices.chance(0.08) else self.number_type()
+
     def convert(self, value: Value, type: str) -> Value:
         """Cast a number to another type of number."""
         if value.type == type:
@@ -174,4 +236,6 @@ class Loop:
             opcode = "fpext" if bits(type) > bits(value.type) else "fptrunc"
         else:
             opcode = "trunc" if bits(type) < bits(value.type) else self.choices.pick(("zext", "sext"))
+        if opcode in _CAST_FLAGS and self.choices.chance(0.15):
+            opcode += f" {self.choices.pick(_CAST_FLAGS[opcode])}"
         return self.define(type, f"{opcode} {value} to {type}")

@@ -7,10 +7,12 @@ each iteration into an accumulator, which nothing else inside the loop may read.
 
 from __future__ import annotations
 
+from collections.abc import Callable
+
 from generators.vplan.builder import Loop, Value, bits, is_float, suffix
 from generators.vplan.expressions import condition, some_number
-from generators.vplan.machines import VECTOR_EPILOGUE, WIDEST_VECTORS
-from generators.vplan.memory import any_operand, operand
+from generators.vplan.memory import any_operand, load, operand, write
+from generators.vplan.steering import VECTOR_EPILOGUE, WIDEST_VECTORS
 
 
 def induction(loop: Loop) -> None:
@@ -22,6 +24,8 @@ def induction(loop: Loop) -> None:
     opcode = loop.choices.pick(("fadd fast", "fsub fast") if is_float(type) else ("add", "add nsw", "sub"))
     advanced = loop.define(type, f"{opcode} {phi}, {step.name}", following)
     loop.offer(advanced if loop.choices.chance(0.3) else phi)
+    if loop.choices.chance(0.15):
+        loop.results.append(loop.choices.pick((phi, advanced)))
 
 
 def wrapping_induction(loop: Loop) -> None:
@@ -33,18 +37,35 @@ def wrapping_induction(loop: Loop) -> None:
 
 
 def recurrence(loop: Loop) -> None:
-    source = some_number(loop)
-    type = source.type
-    phi, following = loop.header_phi(loop.invariant(type), "last")
-    loop.define(
-        type, f"{'fadd' if is_float(type) else 'xor'} {source}, {loop.invariant(type).name}", following
-    )
-    if loop.choices.chance(0.25):
-        older = loop.fresh("%older")
-        start = loop.invariant(type).name
-        loop.phis.append(f"  {older} = phi {type} [ {start}, %preheader ], [ {phi.name}, %latch ]")
-        loop.offer(Value(type, older))
+    choices, type = loop.choices, loop.data_type()
+    source = operand(loop, type)
+    if type != "ptr" and choices.chance(0.3):
+        _used_before_its_source(loop, source)
+        return
+    phi = _delayed(loop, source if source.name.startswith("%v") else load(loop, type))  # not of another phi
+    while choices.chance(0.25):
+        if choices.chance(0.6):
+            loop.offer(phi)
+        phi = _delayed(loop, phi)
     loop.offer(phi)
+    if choices.chance(0.15):
+        loop.results.append(phi)
+
+
+def _used_before_its_source(loop: Loop, value: Value) -> None:
+    """LLVM must move the use down, or the source up."""
+    type, opcode = value.type, "fadd" if is_float(value.type) else "xor"
+    phi, following = loop.header_phi(loop.invariant(type), "last")
+    use = loop.define(type, f"{opcode} {phi}, {any_operand(loop, type).name}")
+    loop.define(type, f"{opcode} {value}, {any_operand(loop, type).name}", following)
+    loop.offer(use)
+
+
+def _delayed(loop: Loop, source: Value) -> Value:
+    """The value that `source` had one iteration ago."""
+    phi = Value(source.type, loop.fresh("%last"))
+    loop.phis.append((phi, loop.invariant(source.type).name, source.name))
+    return phi
 
 
 def _accumulator(loop: Loop, type: str) -> tuple[Value, str]:
@@ -68,7 +89,7 @@ def _fold(loop: Loop) -> None:
         total = loop.define(type, f"{link} {total}, {any_operand(loop, type).name}")
     total = loop.define(type, f"{opcode} {total}, {operand(loop, type).name}", following)
     if loop.choices.chance(0.1):
-        loop.do(f"store {total}, {loop.parameter('ptr', 'noalias ')}")
+        write(loop, total, loop.parameter("ptr", "noalias "))
 
 
 def _selected_fold(loop: Loop) -> None:
@@ -76,37 +97,53 @@ def _selected_fold(loop: Loop) -> None:
     phi, following = _accumulator(loop, type)
     opcode = loop.choices.pick(("fadd fast", "fmul fast") if is_float(type) else ("add", "sub", "mul"))
     total = loop.define(type, f"{opcode} {phi}, {operand(loop, type).name}")
-    loop.define(type, f"select {condition(loop)}, {total}, {phi}", following)
+    loop.define(type, f"select {_private_test(loop)}, {total}, {phi}", following)
 
 
 def _guarded_fold(loop: Loop) -> None:
-    type = loop.number_type()
-    phi, following = _accumulator(loop, type)
-    term, test, before = operand(loop, type), condition(loop), loop.block
-    guarded, after = loop.fresh("fold"), loop.fresh("folded")
-    loop.do(f"br {test}, label %{guarded}, label %{after}")
-    loop.start_block(guarded)
-    total = loop.define(type, f"{_fold_opcode(loop, type)} {phi}, {term.name}")
-    loop.do(f"br label %{after}")
-    loop.start_block(after)
-    loop.define(type, f"phi {type} [ {total.name}, %{guarded} ], [ {phi.name}, %{before} ]", following)
+    """Links of the chain are skipped in some iterations."""
+    choices, type = loop.choices, loop.number_type()
+    total, following = _accumulator(loop, type)
+    opcode, small = _fold_opcode(loop, type), choices.pick(("i8", "i16"))
+    widens = opcode == "add" and choices.chance(0.5)
+    for name in (*[None] * choices.pick((0, 0, 1)), following):
+        guarded, after = loop.fresh("fold"), loop.fresh("folded")
+        test, before = condition(loop), loop.block
+        loop.branch(test, guarded, after)
+        loop.start_block(guarded)
+        visible = len(loop.visible)
+        term = _widened_term(loop, small, type) if widens else operand(loop, type)
+        folded = loop.define(type, f"{opcode} {total}, {term.name}")
+        loop.forget_since(visible)
+        loop.jump_to(after)
+        total = loop.define(
+            type, f"phi {type} [ {folded.name}, %{guarded} ], [ {total.name}, %{before} ]", name
+        )
 
 
 def _extreme(loop: Loop) -> None:
     choices, type = loop.choices, loop.number_type()
-    phi, following = _accumulator(loop, type)
-    value = operand(loop, type)
-    if choices.chance(0.4):
-        compare, flags = ("fcmp fast o", "fast ") if is_float(type) else (f"icmp {choices.pick('su')}", "")
-        test = loop.define("i1", f"{compare}{choices.pick(('lt', 'gt'))} {phi}, {value.name}")
-        loop.define(type, f"select {flags}{test}, {phi}, {value}", following)
-        return
+    best, following = _accumulator(loop, type)
+    keep = _selecting_extreme(loop, type) if choices.chance(0.4) else _calling_extreme(loop, type)
+    for name in (*[None] * choices.pick((0, 0, 0, 1)), following):
+        best = loop.define(type, keep(*choices.shuffled([best, operand(loop, type)])), name)
+
+
+def _selecting_extreme(loop: Loop, type: str) -> Callable[[Value, Value], str]:
+    choices = loop.choices
+    compare, flags = ("fcmp fast o", "fast ") if is_float(type) else (f"icmp {choices.pick('su')}", "")
+    compare += choices.pick(("lt", "gt", "le"))
+    return lambda a, b: f"select {flags}{loop.define('i1', f'{compare} {a}, {b.name}')}, {a}, {b}"
+
+
+def _calling_extreme(loop: Loop, type: str) -> Callable[[Value, Value], str]:
+    choices = loop.choices
     if is_float(type):
         name = choices.pick(("minnum", "maxnum", "minimum", "maximum", "minimumnum", "maximumnum"))
     else:
         name = choices.pick(("smin", "smax", "umin", "umax"))
-    flags = "nnan nsz " if is_float(type) and choices.chance(0.6) else ""
-    loop.define(type, loop.call(type, f"llvm.{name}.{suffix(type)}", phi, value, flags=flags), following)
+    flags = "nnan nsz " if is_float(type) and choices.chance(0.5) else ""
+    return lambda a, b: loop.call(type, f"llvm.{name}.{suffix(type)}", a, b, flags=flags)
 
 
 def _multiply_add(loop: Loop) -> None:
@@ -127,7 +164,9 @@ def _widening_sum(loop: Loop) -> None:
     total, following = _accumulator(loop, wide)
     for name in (*[None] * choices.pick((0, 0, 0, 1, 1, 2)), following):
         opcode = choices.pick(("add", "add", "add", "sub"))
-        total = loop.define(wide, f"{opcode} {total}, {_widened_term(loop, small, wide).name}", name)
+        operands = [total, _widened_term(loop, small, wide)]
+        first, second = choices.shuffled(operands) if opcode == "add" else operands
+        total = loop.define(wide, f"{opcode} {first}, {second.name}", name)
 
 
 def _widened_term(loop: Loop, small: str, wide: str) -> Value:
@@ -145,6 +184,8 @@ def _widened_term(loop: Loop, small: str, wide: str) -> Value:
         term = loop.define(product, f"{choices.pick(('mul',) * 6 + ('add', 'shl'))} {term}, {other.name}")
     if choices.chance(0.1):
         loop.offer(term)
+    if choices.chance(0.08):
+        term = loop.define(product, f"sub {product} 0, {term.name}")
     return loop.convert(term, wide)
 
 
@@ -160,7 +201,7 @@ def _masked_sum(loop: Loop) -> None:
 
 
 def _any_of(loop: Loop) -> None:
-    type = loop.choices.pick(loop.integer_types)
+    type = loop.choices.pick([*loop.integer_types, "i1", "ptr"])
     phi, following = _accumulator(loop, type)
     first, second = loop.choices.shuffled([phi, loop.invariant(type)])
     loop.define(type, f"select {_private_test(loop)}, {first}, {second}", following)
@@ -183,7 +224,8 @@ def _find_index(loop: Loop) -> None:
     elif loop.trip_count and bits(index.type) > 16 and loop.choices.chance(0.4):
         index = loop.convert(index, "i16")
     phi, following = _accumulator(loop, index.type)
-    loop.define(index.type, f"select {_private_test(loop)}, {index}, {phi}", following)
+    first, second = loop.choices.shuffled([index, phi])
+    loop.define(index.type, f"select {_private_test(loop)}, {first}, {second}", following)
 
 
 def _index_of_extreme(loop: Loop) -> None:
@@ -203,7 +245,7 @@ _REDUCTIONS = (
     *(_extreme,) * 3,
     *(_any_of, _find_index) * 2,
     _selected_fold,
-    _guarded_fold,
+    *(_guarded_fold,) * 2,
     _multiply_add,
     _masked_sum,
     _index_of_extreme,

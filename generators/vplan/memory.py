@@ -1,23 +1,57 @@
 """Loads and stores, in each pattern of addresses that the vectorizer treats differently.
 
 Consecutive addresses become one wide access, descending ones add a reversal, the fields of an array of
-records become an interleave group, and anything else is gathered, scattered or done lane by lane. Every
-access gets an array of its own, so that no dependence between iterations stops the vectorizer.
+records become an interleave group, and anything else is gathered, scattered or done lane by lane. Most
+accesses get an array of their own, so that no dependence between iterations stops the vectorizer.
 """
 
 from __future__ import annotations
 
 from generators.vplan.builder import Loop, Value, bits, is_float, is_integer, is_number
 
+_ANNOTATIONS = (
+    ", align 1",
+    ", align 2",
+    ", align 64",
+    ", align 64, !nontemporal !{i32 1}",
+    ', !annotation !{!"note"}',
+)
+
+
+def read(loop: Loop, type: str, address: Value) -> Value:
+    return loop.define(type, f"load {type}, {address}{_annotations(loop)}")
+
+
+def write(loop: Loop, value: Value, address: Value) -> None:
+    loop.do(f"store {value}, {address}{_annotations(loop)}")
+
+
+def _annotations(loop: Loop) -> str:
+    choices, text = loop.choices, ""
+    if not loop.speculable and choices.feature("annotated accesses", 0.1) and choices.chance(0.3):
+        text += choices.pick(_ANNOTATIONS)
+    if choices.feature("alias scopes", 0.08):  # each access is in a scope that no earlier one is in
+        domain = '!{!"domain"}'
+        scope = loop.distinct_node(domain)
+        text += f", !alias.scope !{{{scope}}}, !noalias !{{{', '.join(loop.scopes)}}}"
+        loop.scopes.append(scope)
+    return f"{text}, !llvm.access.group {loop.access_group}" if loop.access_group else text
+
 
 def new_array(loop: Loop) -> Value:
-    if loop.speculable:
-        return loop.parameter("ptr", "align 16 dereferenceable(65536) ")
-    return loop.parameter("ptr", "" if loop.may_alias and loop.choices.chance(0.4) else "noalias ")
+    """Where its size is known, LLVM may load from it without a mask."""
+    choices = loop.choices
+    if choices.feature("global arrays", 0.1) and not loop.machine.stack_space and choices.chance(0.6):
+        name = loop.fresh("@array")
+        loop.declarations[f"{name} = external global [65536 x i8], align 16"] = None
+        return Value("ptr", name)
+    known = loop.speculable or choices.feature("arrays of known size", 0.1)
+    alone = not (loop.may_alias and choices.chance(0.4))
+    return loop.parameter("ptr", "noalias " * alone + "align 16 dereferenceable(65536) " * known)
 
 
 def element(loop: Loop, type: str, array: Value, index: Value) -> Value:
-    flags = "" if loop.choices.chance(0.15) else "inbounds "
+    flags = loop.choices.pick(("", "nuw ", "inbounds nuw ")) if loop.choices.chance(0.25) else "inbounds "
     return loop.define("ptr", f"getelementptr {flags}{type}, {array}, {index}")
 
 
@@ -33,14 +67,18 @@ def _reversed(loop: Loop, type: str) -> Value:
 
 def _strided(loop: Loop, type: str) -> Value:
     counter = loop.counter
-    stride = loop.parameter(counter.type).name if loop.choices.chance(0.3) else loop.choices.between(2, 9)
+    stride = loop.unknown(counter.type).name if loop.choices.chance(0.3) else loop.choices.between(2, 9)
     return element(loop, type, new_array(loop), loop.define(counter.type, f"mul nsw {counter}, {stride}"))
 
 
 def _walking(loop: Loop, type: str) -> Value:
     pointer, following = loop.header_phi(new_array(loop), "p")
-    step = f"getelementptr inbounds {type}, {pointer}, i32 {loop.choices.pick((1, 1, -1, 2))}"
-    loop.at_latch.append(lambda: loop.do(f"{following} = {step}"))
+    distance = Value("i32", loop.choices.pick(("1", "1", "-1", "2")))
+    if loop.choices.chance(0.1):
+        distance = loop.unknown(loop.machine.index_type)
+        loop.options.append("-lv-strided-pointer-ivs")
+    step = f"getelementptr inbounds {type}, {pointer}, {distance}"
+    loop.at_latch.append(lambda: loop.visible.append(loop.define("ptr", step, following)))
     if loop.choices.chance(0.2):
         loop.offer(pointer)
     return pointer
@@ -63,17 +101,49 @@ def _fixed(loop: Loop, type: str) -> Value:
     return new_array(loop)
 
 
-_STORE_ADDRESSES = (_consecutive,) * 12 + (_reversed, _reversed, _walking, _walking, _strided, _fixed)
-_LOAD_ADDRESSES = (*_STORE_ADDRESSES, _indexed, _indexed, _shared_by_lanes, _fixed)
+def _shifted(loop: Loop, type: str) -> Value:
+    """An index that may wrap in its own type, which LLVM must rule out at run time."""
+    index = loop.convert(loop.counter, loop.choices.pick((loop.counter.type, "i32", "i16")))
+    index = loop.define(index.type, f"add {index}, {loop.invariant(index.type).name}")
+    return element(loop, type, new_array(loop), loop.convert(index, loop.machine.index_type))
+
+
+def _forked(loop: Loop, type: str) -> Value:
+    """An element of one of two arrays."""
+    test = loop.take("i1".__eq__) or loop.unknown("i1")
+    array = loop.define("ptr", f"select {test}, {new_array(loop)}, {new_array(loop)}")
+    return element(loop, type, array, loop.counter)
+
+
+def _pointed_to(loop: Loop, type: str) -> Value:
+    """LLVM prefers to keep a load of an address scalar, with all that computes it."""
+    return element(loop, type, operand(loop, "ptr"), loop.invariant("i32"))
+
+
+_ADDRESSES = ((24, _consecutive), (4, _reversed), (4, _walking), (2, _strided), (2, _fixed), (1, _shifted))
+_STORE_ADDRESSES = (*_ADDRESSES, (1, _indexed))
+_LOAD_ADDRESSES = (*_ADDRESSES, (4, _indexed), (2, _shared_by_lanes), (2, _fixed), (1, _forked))
+
+
+def _address(loop: Loop, access: str, type: str) -> Value:
+    choices = loop.choices
+    if choices.feature("repeated addresses", 0.2) and choices.chance(0.7):
+        if (access, type) not in loop.arrays:
+            loop.arrays[access, type] = new_array(loop)
+        return element(loop, type, loop.arrays[access, type], loop.counter)
+    if loop.speculable:
+        return _consecutive(loop, type)
+    if access == "load" and choices.feature("loaded addresses", 0.08) and choices.chance(0.3):
+        return _pointed_to(loop, type)
+    return choices.weighted(_LOAD_ADDRESSES if access == "load" else _STORE_ADDRESSES)(loop, type)
 
 
 def load(loop: Loop, type: str) -> Value:
-    pattern = _consecutive if loop.speculable else loop.choices.pick(_LOAD_ADDRESSES)
-    return loop.define(type, f"load {type}, {pattern(loop, type)}")
+    return read(loop, type, _address(loop, "load", type))
 
 
 def store(loop: Loop, value: Value) -> None:
-    loop.do(f"store {value}, {loop.choices.pick(_STORE_ADDRESSES)(loop, value.type)}")
+    write(loop, value, _address(loop, "store", value.type))
 
 
 def operand(loop: Loop, type: str) -> Value:
@@ -92,18 +162,18 @@ def update(loop: Loop) -> None:
     """Read an element and write the same one or a later one; the distance limits the vector's width."""
     type, array = loop.number_type(), new_array(loop)
     source = element(loop, type, array, loop.counter)
-    value = loop.offer(loop.define(type, f"load {type}, {source}"))
-    distance = Value("i32", loop.choices.pick(("0", "0", "-1", "16", "32")))
+    value = loop.offer(read(loop, type, source))
+    distance = Value("i32", loop.choices.pick(("0", "0", "-1", "16", "32", "4", "3")))
     value = loop.define(
         type, f"{'fadd' if is_float(type) else 'add'} {value}, {any_operand(loop, type).name}"
     )
-    loop.do(f"store {value}, {element(loop, type, source, distance)}")
+    write(loop, value, element(loop, type, source, distance))
 
 
 def _fields(loop: Loop, type: str) -> list[tuple[str, Value]]:
     """The types and addresses of some fields of this iteration's record."""
     choices, counter, array = loop.choices, loop.counter, new_array(loop)
-    factor = choices.pick((2, 2, 2, 3, 4, 4, 5, 8))
+    factor = choices.pick((2, 2, 2, 2, 3, 3, 4, 4, 5, 6, 7, 8))
     row = (
         loop.define(counter.type, f"sub nsw {counter.type} 100, {counter.name}")
         if choices.chance(0.15)
@@ -111,48 +181,61 @@ def _fields(loop: Loop, type: str) -> list[tuple[str, Value]]:
     )
     fields: list[tuple[str, Value]] = []
     for field in range(factor):
-        if fields and choices.chance(0.1):
+        if (fields or field < factor - 1) and choices.chance(0.12):
             continue
         address = loop.define(
             "ptr", f"getelementptr inbounds [{factor} x {type}], {array}, {row}, i32 {field}"
         )
         # Members of one group need only have the same size.
-        fields.append((f"i{bits(type)}" if is_float(type) and choices.chance(0.15) else type, address))
-    return fields
+        fields.append((_same_size(loop, type) if choices.chance(0.15) else type, address))
+    return choices.shuffled(fields) if choices.chance(0.2) else fields
+
+
+def _same_size(loop: Loop, type: str) -> str:
+    if type == loop.machine.index_type:
+        return "ptr"
+    return f"i{bits(type)}" if is_float(type) else {"i16": "half", "i32": "float"}.get(type, type)
 
 
 def load_record(loop: Loop) -> None:
     for type, address in _fields(loop, loop.number_type()):
-        loop.offer(loop.define(type, f"load {type}, {address}"))
+        loop.offer(read(loop, type, address))
 
 
 def store_record(loop: Loop) -> None:
     for type, address in _fields(loop, loop.number_type()):
-        loop.do(f"store {any_operand(loop, type)}, {address}")
+        write(loop, any_operand(loop, type), address)
 
 
 def map_record(loop: Loop) -> None:
-    """One operation on every field: the shape that LLVM turns into plain wide accesses."""
-    type = loop.number_type()
-    operation, other = "fmul" if is_float(type) else "add", loop.invariant(type)
-    count = loop.choices.pick((2, 4))
-    record = f"[{count} x {type}]"
-    source, target = new_array(loop), new_array(loop)
+    """The same operations on every field: the shape that LLVM turns into plain wide accesses."""
+    choices, type = loop.choices, loop.number_type()
+    count = choices.pick((2, 4, 2, 3))
+    sources, target = [new_array(loop) for _ in range(choices.between(1, 2))], new_array(loop)
+    shared = any_operand(loop, type)
+    opcodes = [
+        choices.pick(("fmul", "fadd") if is_float(type) else ("add", "xor")) for _ in range(choices.below(3))
+    ]
+
+    def field_of(array: Value, field: int) -> Value:
+        return loop.define(
+            "ptr", f"getelementptr inbounds [{count} x {type}], {array}, {loop.counter}, i32 {field}"
+        )
+
     for field in range(count):
-        indices = f"{loop.counter}, i32 {field}"
-        address = loop.define("ptr", f"getelementptr inbounds {record}, {source}, {indices}")
-        value = loop.define(type, f"load {type}, {address}")
-        value = loop.define(type, f"{operation} {value}, {other.name}")
-        address = loop.define("ptr", f"getelementptr inbounds {record}, {target}, {indices}")
-        loop.do(f"store {value}, {address}")
+        value, *others = [read(loop, type, field_of(source, field)) for source in sources]
+        for opcode in opcodes:
+            other = others.pop() if others else loop.invariant(type) if choices.chance(0.1) else shared
+            value = loop.define(type, f"{opcode} {value}, {other.name}")
+        write(loop, value, field_of(target, field))
 
 
 def histogram(loop: Loop) -> None:
     """`buckets[indices[i]] += 1`, for which SVE2 has an instruction."""
     loop.options.append("-enable-histogram-loop-vectorization")
     type = loop.choices.pick(("i32", "i64", "i16", "i8"))
-    index = loop.define("i32", f"load i32, {_consecutive(loop, 'i32')}")
+    index = read(loop, "i32", _consecutive(loop, "i32"))
     bucket = element(loop, type, new_array(loop), loop.convert(index, "i64"))
-    count = loop.define(type, f"load {type}, {bucket}")
+    count = read(loop, type, bucket)
     count = loop.define(type, f"{loop.choices.pick(('add', 'sub'))} {count}, {loop.invariant(type).name}")
-    loop.do(f"store {count}, {bucket}")
+    write(loop, count, bucket)

@@ -1,0 +1,127 @@
+"""How a loop counts its iterations.
+
+LLVM must be able to work out the trip count, but it need not be written down anywhere: the vectorizer expands
+an expression for it, and counts from zero with a counter of its own.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+from generators.vplan.builder import Loop, Value, bits
+
+Test = Callable[[], Value]
+"""Writes the end of an iteration, and gives the condition on which it was the last."""
+
+# The small ones let LLVM drop the vector loop's back edge, or the loop altogether.
+_TRIP_COUNTS = (1024, 100, 64, 1001, 127, 65, 33, 32, 16, 17, 8, 5, 4, 3, 256, 255)
+_BOUNDS = (
+    "and {}, 15",
+    "and {}, -16",
+    "lshr {}, 2",
+    "udiv {}, 3",
+    "shl nuw {}, 3",
+    "add {}, -1",
+    "urem {}, 7",
+)
+
+
+def choose_counting(loop: Loop) -> Test:
+    """Settle the loop's counter. Call it in the preheader."""
+    choices, type = loop.choices, loop.machine.index_type
+    if loop.speculable:
+        return _upwards(loop, Value(type, "0"), _trip_count(loop, type), "1")
+    if choices.feature("odd counter", 0.2):
+        type = choices.pick(("i32", "i32", "i32", "i16", "i8", "i64", "i128", "i33"))
+    bound = _variable_bound(loop, type) if choices.chance(0.55) else _trip_count(loop, type)
+    if choices.feature("counts down", 0.08):
+        return _downwards(loop, bound)
+    if choices.feature("counts by pointer", 0.08):
+        return _by_pointer(loop, bound)
+    start, step = Value(type, "0"), "1"
+    if choices.feature("counts from elsewhere", 0.15):
+        start = loop.unknown(type) if choices.chance(0.5) else Value(type, choices.pick(("1", "-3", "2")))
+    if choices.feature("counts in strides", 0.06):
+        step = loop.unknown(type).name if choices.chance(0.2) else choices.pick(("2", "3", "4"))
+    return _upwards(loop, start, bound, step)
+
+
+def _trip_count(loop: Loop, type: str) -> Value:
+    loop.trip_count = loop.choices.pick([count for count in _TRIP_COUNTS if count < 2 ** (bits(type) - 1)])
+    return Value(type, str(loop.trip_count))
+
+
+def _variable_bound(loop: Loop, type: str) -> Value:
+    choices = loop.choices
+    if not choices.feature("computed bound", 0.35):
+        return loop.unknown(type)
+    if loop.machine.vscale_ranges and choices.chance(0.3):
+        vscale = loop.define(type, loop.call(type, f"llvm.vscale.{type}"))
+        return loop.define(type, f"shl nuw nsw {vscale}, {choices.between(0, 4)}")
+    bound = loop.convert(loop.unknown(choices.pick(("i32", "i64", "i8", "i1"))), type)
+    if choices.chance(0.3):
+        limit = loop.invariant(type)
+        return loop.define(
+            type, loop.call(type, f"llvm.{choices.pick(('umin', 'smax'))}.{type}", bound, limit)
+        )
+    return loop.define(type, choices.pick(_BOUNDS).format(bound)) if choices.chance(0.6) else bound
+
+
+def _counter(loop: Loop, start: Value, step: str, flags: str) -> Callable[[], Value]:
+    """Make the loop's counter, and give what writes its next value."""
+    loop.counter, following = loop.header_phi(start, "i")
+    counter = loop.counter
+    if loop.choices.chance(0.3):
+        loop.offer(counter)
+
+    def advance() -> Value:
+        loop.visible += [
+            counter,
+            counted := loop.define(start.type, f"add {flags}{counter}, {step}", following),
+        ]
+        return counted
+
+    return advance
+
+
+def _upwards(loop: Loop, start: Value, bound: Value, step: str) -> Test:
+    choices = loop.choices
+    may_wrap = step == "1" and choices.chance(0.3)
+    advance = _counter(loop, start, step, choices.pick(("nsw ", "nuw ", "")) if may_wrap else "nuw nsw ")
+
+    def test() -> Value:
+        counted = advance()
+        predicate = choices.pick(("sge", "uge", "sgt") + ("eq",) * (4 if step == "1" else 0))
+        return loop.define(
+            "i1", f"icmp {predicate} {loop.counter if choices.chance(0.1) else counted}, {bound.name}"
+        )
+
+    return test
+
+
+def _downwards(loop: Loop, start: Value) -> Test:
+    advance = _counter(loop, start, "-1", loop.choices.pick(("nsw ", "")))
+    return lambda: loop.define("i1", f"icmp {loop.choices.pick(('eq', 'sle', 'slt'))} {advance()}, 0")
+
+
+def _by_pointer(loop: Loop, count: Value) -> Test:
+    """`for (p = begin; p != end; ++p)`."""
+    choices, begin = loop.choices, loop.parameter("ptr")
+    type = choices.pick(("i8", "i32", "[3 x i32]"))
+    end = (
+        loop.unknown("ptr")
+        if choices.chance(0.5)
+        else loop.define("ptr", f"getelementptr {type}, {begin}, {count}")
+    )
+    advance = _counter(loop, Value(count.type, "0"), "1", "nsw ")
+    pointer, following = loop.header_phi(begin, "p")
+
+    def test() -> Value:
+        advance()
+        loop.visible += [
+            pointer,
+            moved := loop.define("ptr", f"getelementptr inbounds {type}, {pointer}, i32 1", following),
+        ]
+        return loop.define("i1", f"icmp {choices.pick(('eq', 'uge'))} {moved}, {end.name}")
+
+    return test
