@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 
 from difftest import __version__
-from difftest.checks.files import write_atomically
+from difftest.checks.files import source_digest, write_atomically
 from difftest.ir.errors import InputError
 
 if TYPE_CHECKING:
@@ -31,6 +31,12 @@ class FileBranches(NamedTuple):
     total: int
     missed: list[tuple[int, str]]
     """The number and text of each line with a way out that was never taken."""
+
+
+@cache
+def edition() -> str:
+    """Names the models' source, to whose lines the jumps refer."""
+    return f"{__version__}-{source_digest(_MODELS)}"
 
 
 def _new_coverage() -> Coverage:
@@ -61,19 +67,18 @@ def add_arcs(arcs: Arcs, more: Arcs) -> None:
 
 def save_arcs(arcs: Arcs, folder: Path) -> None:
     stored = {name: sorted(jumps) for name, jumps in sorted(arcs.items())}
-    write_atomically(
-        folder / FILE_NAME, json.dumps({"format": FORMAT, "difftest": __version__, "arcs": stored})
-    )
+    fields = {"format": FORMAT, "difftest": __version__, "edition": edition(), "arcs": stored}
+    write_atomically(folder / FILE_NAME, json.dumps(fields))
 
 
 def load_arcs(folder: Path) -> Arcs:
-    """Empty if the run was not traced, or by a release whose lines are not these."""
+    """Empty if the run was not traced, or by another edition. `branch_tables` keeps what that one saw."""
     path = folder / FILE_NAME
     if not path.is_file():
         return {}
     try:
         stored = json.loads(path.read_bytes())
-        if (stored["format"], stored["difftest"]) != (FORMAT, __version__):
+        if (stored["format"], stored.get("edition")) != (FORMAT, edition()):
             return {}
         return {name: {(start, end) for start, end in jumps} for name, jumps in stored["arcs"].items()}
     except (ValueError, TypeError, KeyError) as error:

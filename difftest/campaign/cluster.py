@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-import hashlib
 import logging
-import sys
 import threading
 from collections.abc import Callable
 from concurrent.futures import Future
@@ -14,6 +12,7 @@ from typing import Any, TypeVar
 
 import difftest
 from difftest.campaign.pools import Pool, resident
+from difftest.checks.files import source_digest
 from difftest.ir.errors import DifftestError
 from difftest.oracle import Llvm
 
@@ -26,13 +25,8 @@ _one_at_a_time = threading.Lock()
 
 @cache
 def _source_digest() -> str:
-    """Two checkouts can differ under one version number."""
-    digest = hashlib.sha256()
     root = Path(difftest.__file__).parent
-    for package in (root, root.with_name("generators")):
-        for file in sorted(package.rglob("*.py")):
-            digest.update(file.read_bytes())
-    return digest.hexdigest()[:8]
+    return source_digest(root, root.with_name("generators"))
 
 
 def identity(llvm: Llvm) -> str:
@@ -45,7 +39,6 @@ def _if_identical(expected: str, llvm: Llvm, work: Callable[[], T]) -> T:
     if (actual := identity(llvm)) != expected:
         raise DifftestError(f"a worker has {actual}, but this is {expected}")
     with _one_at_a_time:
-        sys.setrecursionlimit(max(sys.getrecursionlimit(), 5000))
         return work()
 
 

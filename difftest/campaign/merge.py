@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import asdict, replace
 from pathlib import Path
 
+from difftest.campaign.branch_tables import best_of, load_tables, save_tables
 from difftest.campaign.branches import Arcs, add_arcs, load_arcs, save_arcs
 from difftest.campaign.folder import FindingFolder, holds_run
 from difftest.campaign.summary import FILE_NAME, Summary
@@ -51,6 +52,7 @@ def merge_runs(folders: Sequence[Path], out: Path) -> tuple[Summary, Arcs]:
     total.plan = replace(first.plan, targets=tuple(total.tallies), shard=(1, 1))
     if arcs:
         save_arcs(arcs, out)
+    save_tables(best_of(map(load_tables, folders)), out)
     total.save(out)
     return total, arcs
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import hashlib
 import io
 import os
 import sys
@@ -77,6 +78,15 @@ def ir_files(paths: Iterable[Path]) -> Iterator[Path]:
         if not found:
             raise InputError(f"{path}: holds no .ll or .bc file")
         yield from found
+
+
+def source_digest(*packages: Path) -> str:
+    """Tells apart two checkouts that have one version number."""
+    digest = hashlib.sha256()
+    for package in packages:
+        for file in sorted(package.rglob("*.py")):
+            digest.update(file.read_bytes())
+    return digest.hexdigest()[:8]
 
 
 def write_atomically(path: Path, content: str | bytes) -> None:

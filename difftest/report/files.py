@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from pathlib import Path
 
-from difftest.campaign.branches import Arcs, model_branches
+from difftest.campaign.branch_tables import load_tables, save_tables
+from difftest.campaign.branches import Arcs, edition, model_branches
 from difftest.campaign.summary import Summary
 from difftest.checks.files import write_atomically
 from difftest.report.charts import findings_over_time
@@ -30,8 +31,9 @@ def write_reports(summary: Summary, folder: Path, arcs: Arcs, *, malformed_fails
         "findings": findings,
         "malformed": malformed,
     }
-    branches = model_branches(arcs, summary.tallies) if arcs else []
-    page = render("report.html", **context, chart=findings_over_time(summary), branches=branches)
+    tables = load_tables(folder) | ({edition(): model_branches(arcs, summary.tallies)} if arcs else {})
+    save_tables(tables, folder)
+    page = render("report.html", **context, chart=findings_over_time(summary), branch_tables=tables)
     write_atomically(folder / "report.html", page)
     write_atomically(folder / "summary.md", render("summary.md", **context))
     write_atomically(folder / "junit.xml", run_junit(summary, [*findings, *malformed], malformed_fails))

@@ -1,4 +1,7 @@
+import re
+import shutil
 from html.parser import HTMLParser
+from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
@@ -77,3 +80,17 @@ def test_the_page_shows_features_and_branches(tmp_path):
     text = Page((tmp_path / "report.html").read_text()).text
     assert "not reached" in text
     assert "lines with a branch never taken" in text
+
+
+def test_branches_recorded_by_the_first_release_stay_in_its_reports(tmp_path):
+    old = shutil.copytree(Path(__file__).parents[1] / "campaign" / "format-1" / "traced", tmp_path / "old")
+    listings = re.findall("(?s)<details>\n  <summary><meter.*?</details>", (old / "report.html").read_text())
+    difftest("report", old, "--out", tmp_path / "merged")
+    difftest("report", old)
+    difftest("run", "--resume", "--cases", 3, "--coverage", "--no-reduce", "--out", old)
+    pages = [(folder / "report.html").read_text() for folder in (old, tmp_path / "merged")]
+    assert len(listings) > 1
+    assert all(
+        "0.1.0, 96 of 122 reached" in page and all(each in page for each in listings) for page in pages
+    )
+    assert [page.count("In the models of difftest") for page in pages] == [2, 1]
