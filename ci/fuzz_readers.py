@@ -107,5 +107,4 @@ def main() -> int:
 
 
 if __name__ == "__main__":
-    sys.setrecursionlimit(5000)  # as the command line does
     sys.exit(main())

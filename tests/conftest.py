@@ -1,4 +1,3 @@
-import sys
 from pathlib import Path
 
 import pytest
@@ -15,7 +14,6 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
-sys.setrecursionlimit(5000)
 
 
 @pytest.fixture(scope="session")

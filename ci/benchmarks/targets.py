@@ -7,10 +7,12 @@ import argparse
 import gc
 import time
 
+from difftest.campaign.batches import BATCH_SIZE
 from difftest.campaign.cases import generate, is_malformed_turn
-from difftest.checks import TARGET_NAMES
+from difftest.checks import TARGET_NAMES, target_named
 from difftest.checks.judge import judge
 from difftest.ir.choices import SeedChoices
+from difftest.ir.limits import collect_garbage_rarely
 from difftest.oracle import Llvm
 
 
@@ -23,9 +25,12 @@ def measure(target: str, count: int, llvm: Llvm) -> tuple[float, float, float]:
         for index in range(count)
     ]
     generated, busy = time.perf_counter(), time.process_time()
-    for case in cases:
-        judge(case, llvm)
-        gc.collect(0)
+    for first in range(0, count, BATCH_SIZE):
+        batch = cases[first : first + BATCH_SIZE]
+        target_named(target).prepare(batch, llvm)
+        for case in batch:
+            judge(case, llvm)
+            gc.collect(0)
     busy = time.process_time() - busy
     return generated - start, busy, time.perf_counter() - generated - busy
 
@@ -34,7 +39,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--cases", type=int, default=200)
     count = parser.parse_args().cases
-    gc.set_threshold(50_000, 20, 100)
+    collect_garbage_rarely()
     with Llvm() as llvm:
         times = {target: measure(target, count, llvm) for target in TARGET_NAMES}
     print("target   ms a case  times sroa  generating  Python  LLVM")

@@ -9,7 +9,6 @@ reports are included. The best round of each counts.
 from __future__ import annotations
 
 import argparse
-import gc
 import os
 import statistics
 import subprocess
@@ -28,6 +27,7 @@ from difftest.checks.sroa_mismatch import is_renaming
 from difftest.checks.sroa_referee import Referee
 from difftest.ir import parse_module, print_module
 from difftest.ir.choices import SeedChoices
+from difftest.ir.limits import collect_garbage_rarely
 from difftest.models.sroa import run_sroa
 from difftest.oracle import Llvm
 from difftest.oracle.llvm import MODELLED_MAJOR
@@ -73,7 +73,7 @@ def report_phases(cases: int) -> None:
         spent[phase] += time.perf_counter_ns() - start
         return result
 
-    gc.set_threshold(50_000, 20, 100)
+    collect_garbage_rarely()
     with Llvm() as llvm:
         llvm.normalize("")
         for index in range(cases):

@@ -6,7 +6,6 @@ through LLVM. A finding is passed on and never raised, so the fuzzer goes on aft
 
 from __future__ import annotations
 
-import gc
 import importlib
 import os
 import pkgutil
@@ -24,6 +23,7 @@ from difftest.campaign.cases import generate, is_malformed_turn, with_options
 from difftest.campaign.pools import leave, resident
 from difftest.ir.choices import ByteChoices
 from difftest.ir.errors import DifftestError
+from difftest.ir.limits import collect_garbage_rarely
 from difftest.oracle import Llvm
 
 CONNECTION_VARIABLE = "DIFFTEST_FUZZER_CONNECTION"
@@ -80,8 +80,7 @@ class _Driver:
 def main(target: str, *arguments: str) -> None:
     import atheris
 
-    gc.set_threshold(50_000, 20, 100)
-    sys.setrecursionlimit(5000)
+    collect_garbage_rarely()
     signal.signal(signal.SIGTERM, leave)
     model = f"difftest.models.{target}"
     with atheris.instrument_imports(include=[model]):

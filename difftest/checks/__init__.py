@@ -5,8 +5,6 @@ from __future__ import annotations
 import importlib
 from typing import TYPE_CHECKING
 
-from difftest.ir.errors import DifftestError
-
 if TYPE_CHECKING:
     from difftest.checks.target import Target
 
@@ -15,6 +13,8 @@ TARGET_NAMES = ("sroa", "bitcode", "spirv", "vplan")
 
 def target_named(name: str) -> Target:
     if name not in TARGET_NAMES:
+        from difftest.ir.errors import DifftestError  # `difftest --help` loads this module, and not the IR
+
         raise DifftestError(f"unknown target '{name}'; the targets are {', '.join(TARGET_NAMES)}")
     target: Target = importlib.import_module(f"difftest.checks.{name}").TARGET
     return target

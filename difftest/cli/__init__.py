@@ -5,7 +5,6 @@ They import what they run only when they run, so that `--help` answers at once.
 
 from __future__ import annotations
 
-import gc
 import importlib
 import io
 import os
@@ -53,6 +52,9 @@ def difftest() -> None:
 
     Exit status: 0 nothing new, 1 a finding, 2 bad usage, unreadable input or a failure of the harness.
     """
+    from difftest.ir.limits import collect_garbage_rarely
+
+    collect_garbage_rarely()
 
 
 def _explain(error: Exception) -> str:
@@ -73,8 +75,6 @@ def _explain(error: Exception) -> str:
 
 
 def main() -> None:
-    gc.set_threshold(50_000, 20, 100)  # a module is many small objects, made at once and none of them garbage
-    sys.setrecursionlimit(5000)
     signal.signal(signal.SIGINT, signal.default_int_handler)  # a shell starts background jobs with it ignored
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")

@@ -8,6 +8,9 @@ from pathlib import Path
 
 import click
 
+from difftest.checks import TARGET_NAMES
+
+TARGET_CHOICES = f"{', '.join(TARGET_NAMES[:-1])} or {TARGET_NAMES[-1]}"
 _SECONDS = {"": 1, "s": 1, "m": 60, "h": 3600}
 
 
@@ -18,8 +21,6 @@ def _duration(value: str) -> float:
 
 
 def target_name(value: str) -> str:
-    from difftest.checks import TARGET_NAMES
-
     if value not in TARGET_NAMES:
         raise click.BadParameter(f"'{value}' is not one of {', '.join(TARGET_NAMES)}")
     return value
@@ -57,7 +58,7 @@ targets = click.option(
     type=target_name,
     multiple=True,
     metavar="TARGET",
-    help="sroa, bitcode, spirv or vplan. Repeatable.",
+    help=f"{TARGET_CHOICES}. Repeatable.",
 )
 jobs = click.option(
     "--jobs",

@@ -21,7 +21,7 @@ from difftest.cli import options
     "--target",
     type=options.target_name,
     metavar="TARGET",
-    help="sroa, bitcode, spirv or vplan. Default: the file's own, else the one with the gravest finding.",
+    help=f"{options.TARGET_CHOICES}. Default: the file's own, else the one with the gravest finding.",
 )
 @click.option(
     "--test",

@@ -1,3 +1,6 @@
+import subprocess
+import sys
+
 import pytest
 
 from difftest.ir import ParseError, parse_module, print_module
@@ -135,3 +138,9 @@ def test_resolving_a_forward_reference_reverses_its_uses():
     x = parse_module(text).functions[0].blocks[2].first
     assert x.type is I32
     assert [user.name for user in x.users] == ["third", "first", "second"]
+
+
+def test_a_program_that_only_imports_the_parser_gets_its_error_for_deep_nesting():
+    program = "from difftest.ir import parse_module; parse_module('@g = external global ' + '{' * 300)"
+    done = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True, check=False)
+    assert done.stderr.endswith("nested more than 200 deep\n")

@@ -25,6 +25,7 @@ _OTHERS = """
     uwtable vscale_range willreturn writable writeonly zeroext
 """
 _KEYWORDS = frozenset(_OTHERS.split()) | _WITH_TYPE | _WITH_NUMBER
+_ALIGNMENTS = {str(1 << power): 1 << power for power in range(13)}
 _CONVENTION_PREFIXES = ("aarch64_", "amdgpu_", "ptx_", "spir_")
 
 
@@ -42,7 +43,9 @@ class AttributeParser(TypeParser):
             if token in _KEYWORDS:
                 self.at += 1
                 self._keyword_attribute(token, attributes)
-            elif token[:1] == '"' and self.at_string():
+            elif token[:1] not in '"#':
+                return attributes
+            elif self.at_string():
                 key = quote(self.string())
                 attributes[key] = self.string() if self.accept("=") else ""
             elif token[:1] == "#" and token[1:].isdigit():
@@ -67,6 +70,9 @@ class AttributeParser(TypeParser):
         return self.bounded((1 << 64) - 1, "a size")
 
     def alignment(self) -> int:
+        if usual := _ALIGNMENTS.get(self.tokens[self.at]):
+            self.at += 1
+            return usual
         number = self.bounded(MAX_ALIGNMENT, "an alignment")
         if number.bit_count() != 1:
             raise self.error("an alignment must be a power of two")

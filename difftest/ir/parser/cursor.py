@@ -113,7 +113,7 @@ class Cursor:
 
     def integer(self) -> int:
         token = self.take()
-        if len(token) < 40 and token.isascii() and token.isdigit():
+        if len(token) < 40 and token.isascii() and token.removeprefix("-").isdigit():
             return int(token)
         if not is_integer(token):
             raise self.expected("an integer")

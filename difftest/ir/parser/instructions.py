@@ -56,7 +56,8 @@ def _require(parser: Parser, holds: bool, reason: str) -> None:
 
 def _pointer(parser: Parser) -> Value:
     pointer = parser.value(parser.type())
-    _require(parser, isinstance(pointer.type, PointerType), "this operand must be a pointer")
+    if not isinstance(pointer.type, PointerType):
+        raise parser.error("this operand must be a pointer")
     return pointer
 
 
