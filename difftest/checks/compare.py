@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 import difflib
-import re
 from itertools import islice
 
-_DEFINITION = re.compile(r"(?ms)^define .*?^}")
+from difftest.ir.skimming import DEFINITION
+
 _MAX_COMPARED_LINES = 2000  # difflib is quadratic
 
 
@@ -23,7 +23,7 @@ def unified_diff(llvm: str, model: str, *, context: int = 3) -> list[str]:
 
 def short_diff(llvm: str, model: str, *, max_lines: int = 24) -> str:
     """A few lines of the first function that differs, or of the rest of the module if none does."""
-    pairs = zip(_DEFINITION.findall(llvm), _DEFINITION.findall(model), strict=False)
+    pairs = zip(DEFINITION.findall(llvm), DEFINITION.findall(model), strict=False)
     theirs, ours = next((pair for pair in pairs if pair[0] != pair[1]), (llvm, model))
     heading = [theirs.partition("\n")[0][:200]] if theirs is not llvm else []
     lines = unified_diff(theirs, ours, context=2)

@@ -253,6 +253,11 @@ class MemoryAccess(Instruction):
         return self.operands[self.pointer_index]
 
     @property
+    def accessed_type(self) -> Type:
+        """That of the value which is read or written."""
+        return self.type if isinstance(self, Load) else self.operands[0 if self.pointer_index else 1].type
+
+    @property
     def is_simple(self) -> bool:
         """Neither volatile nor atomic."""
         return not self.volatile and not self.ordering

@@ -311,6 +311,16 @@ class TargetType(Type):
         return self.layout_type.is_scalable
 
 
+def takes_fast_math(type: Type) -> bool:
+    """Whether a phi, select or call of this type may have the flags: floats, and uniform groups of them."""
+    if isinstance(type, StructType) and type.name is None and len(set(type.fields)) == 1:
+        type = type.fields[0]
+    else:
+        while isinstance(type, ArrayType):
+            type = type.element
+    return isinstance(type.scalar, FloatType)
+
+
 def member_type(composite: Type, index: int) -> Type:
     """The type of a struct's field, an array's element or a vector's lane."""
     if isinstance(composite, StructType):

@@ -1,5 +1,8 @@
 """The ways in which LLVM can fail to give an answer."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 
 class LlvmRefusal(Exception):
     """LLVM declined the input with an ordinary error. The message is LLVM's."""
@@ -24,3 +27,12 @@ class LlvmHang(LlvmFault):
 
 class LlvmInvalidOutput(LlvmFault):
     """The input passed the verifier and the output does not."""
+
+
+@contextmanager
+def verifier_refuses() -> Iterator[None]:
+    """When a module has debug info the reader itself runs the verifier, and aborts if that complains."""
+    try:
+        yield
+    except LlvmInvalidOutput as broken:
+        raise LlvmRefusal(broken.detail) from None

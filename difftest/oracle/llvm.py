@@ -13,8 +13,8 @@ from pathlib import Path
 from typing import Any, Self, TypeVar
 
 from difftest.ir.errors import DifftestError
-from difftest.ir.spelling import to_bytes
-from difftest.oracle.faults import LlvmFault, LlvmHang, LlvmInvalidOutput, LlvmRefusal
+from difftest.ir.spelling import to_bytes, to_text
+from difftest.oracle.faults import LlvmFault, LlvmHang, LlvmRefusal, verifier_refuses
 from difftest.oracle.protocol import Answer, Death, Request
 from difftest.oracle.signatures import fault_from_death
 from difftest.oracle.tools import ToolOutput, run_tool
@@ -25,6 +25,7 @@ T = TypeVar("T")
 MODELLED_MAJOR = 22
 TOOLS = ("opt", "llc", "llvm-dis")
 _MAX_LOST_WORKERS = 8
+_OPTION_IN_HELP = re.compile(r"(?m)^ +--?([\w.-]+)")
 
 
 @dataclass(frozen=True)
@@ -99,22 +100,29 @@ class Llvm:
 
     def normalize(self, data: str | bytes) -> str:
         """Text or bitcode as the embedded LLVM reads, upgrades, verifies and prints it, or `LlvmRefusal`."""
-        try:
+        with verifier_refuses():
             return str(self.call("core:normalize", data))
-        except LlvmInvalidOutput as broken:  # with debug info, the reader itself runs the verifier and aborts
-            raise LlvmRefusal(broken.detail) from None
 
     def require_options(self, options: Iterable[str]) -> None:
         """Refuses an option that the embedded LLVM would silently ignore. A tool refuses its own."""
         for option in options:
             if not option.startswith("-"):
                 raise DifftestError(f"--llvm-option={option}: LLVM's options start with '-'")
-            if self.is_embedded and option.lstrip("-").partition("=")[0] not in self._option_names:
+            if self.is_embedded and not self.has_option(option):
                 raise DifftestError(f"--llvm-option={option}: the embedded LLVM has no such option")
 
+    def has_option(self, option: str, *, embedded: bool = False) -> bool:
+        """Whether the build's `opt` knows the option; with `embedded`, whether the embedded LLVM does."""
+        listing = self._embedded_options if embedded or self.is_embedded else self._opt_options
+        return option.lstrip("-").partition("=")[0] in listing
+
     @cached_property
-    def _option_names(self) -> frozenset[str]:
-        return frozenset(self.call("core:option_names"))
+    def _embedded_options(self) -> frozenset[str]:
+        return frozenset(_OPTION_IN_HELP.findall(self.call("core:help_text")))
+
+    @cached_property
+    def _opt_options(self) -> frozenset[str]:
+        return frozenset(_OPTION_IN_HELP.findall(to_text(self.tool("opt", ["--help-hidden"]).stdout)))
 
     def call(self, job: str, *arguments: object, options: Iterable[str] = (), fresh: bool = False) -> Any:
         """Runs `difftest.oracle.embedded.<module>:<function>` in a worker that has `options` set.

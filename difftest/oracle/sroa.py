@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
 from difftest.ir.errors import Unsupported
+from difftest.ir.skimming import declared, redeclared
 from difftest.ir.spelling import to_text
 from difftest.oracle import dialect
 from difftest.oracle.faults import LlvmFault, LlvmInvalidOutput, LlvmRefusal
@@ -16,7 +16,6 @@ from difftest.oracle.signatures import verifier_signature
 
 _JOB = "sroa:read_and_run"
 _FIRST_MAJOR_WITH_MODES = 16
-_LAYOUT = re.compile(r'(?m)^target datalayout = "(.*)"\n')
 
 
 class Transformation(NamedTuple):
@@ -46,7 +45,7 @@ def transform(
         before = llvm.normalize(sent)
     except LlvmRefusal:
         raise Unsupported(f"a module that LLVM {MODELLED_MAJOR} does not read") from None
-    if _layout(before) != _layout(output):
+    if declared("datalayout", before) != declared("datalayout", output):
         # Builds infer and upgrade data layouts differently, and default alignments follow from them.
         before = _upgrade(llvm, _opt(llvm, sent, "-passes=verify"))
     return Transformation(before, _upgrade(llvm, output))
@@ -88,11 +87,6 @@ def _run_in_dialect(llvm: Llvm, data: str | bytes, *arguments: str) -> tuple[str
     raise Unsupported(f"a module that LLVM {llvm.major} does not read")
 
 
-def _layout(text: str) -> str:
-    found = _LAYOUT.search(text)
-    return found[1] if found else ""
-
-
 def _upgrade(llvm: Llvm, output: str) -> str:
     """The build's text in the embedded LLVM's dialect, under the data layout that the build used."""
     try:
@@ -101,4 +95,5 @@ def _upgrade(llvm: Llvm, output: str) -> str:
         if _complaint(llvm, output) is not None:
             raise LlvmInvalidOutput(verifier_signature(str(refusal)), str(refusal)) from None
         raise Unsupported(f"output that LLVM {MODELLED_MAJOR} does not read") from None
-    return _LAYOUT.sub(lambda _: f'target datalayout = "{_layout(output)}"\n', text, count=1)
+    layout = declared("datalayout", output)
+    return text if declared("datalayout", text) == layout else redeclared("datalayout", text, layout)

@@ -5,7 +5,6 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from pathlib import Path
 
 from difftest.ir import Module, parse_module, print_module
 from difftest.ir.errors import DifftestError, Unsupported
@@ -42,7 +41,6 @@ exit:
 """
 
 _disabling_options: dict[str, str] = {}
-_known_options: dict[Path | None, frozenset[str]] = {}
 
 
 @dataclass(frozen=True)
@@ -60,7 +58,7 @@ def triple_options(data: str | bytes) -> list[str]:
 
 def prints_plans(llvm: Llvm) -> bool:
     """Only a build with assertions does, and the model reads only one version's."""
-    return llvm.is_embedded or (llvm.is_modelled and _is_known(_LOG, llvm, llvm.directory))
+    return llvm.is_embedded or (llvm.is_modelled and llvm.has_option(_LOG))
 
 
 def prepare(llvm: Llvm, data: str | bytes) -> str:
@@ -89,24 +87,13 @@ def vectorize(llvm: Llvm, data: str | bytes, options: Sequence[str]) -> tuple[st
 
 def _run_opt(llvm: Llvm, data: str | bytes, options: Sequence[str]) -> tuple[str, str]:
     for option in options:
-        if _is_known(option, llvm, None) and not _is_known(option, llvm, llvm.directory):
+        if llvm.has_option(option, embedded=True) and not llvm.has_option(option):
             raise Unsupported(f"this LLVM has no option {option.partition('=')[0]}")
-    verify = [VERIFY_PLANS] if _is_known(VERIFY_PLANS, llvm, llvm.directory) else []
+    verify = [VERIFY_PLANS] if llvm.has_option(VERIFY_PLANS) else []
     if isinstance(data, str):
         data = for_major(data, llvm.major)
     stdout, stderr = llvm.tool("opt", ["-S", PASSES, *triple_options(data), *verify, *options], data)
     return to_text(stdout), stderr
-
-
-def _is_known(option: str, llvm: Llvm, directory: Path | None) -> bool:
-    """Whether a build has the option: the one in `llvm`'s directory, or for None the embedded one."""
-    if directory not in _known_options:
-        if directory is None:
-            names = llvm.call("core:option_names")
-        else:
-            names = re.findall(r"(?m)^ +--?([\w.-]+)", to_text(llvm.tool("opt", ["--help-hidden"]).stdout))
-        _known_options[directory] = frozenset(names)
-    return option.lstrip("-").partition("=")[0] in _known_options[directory]
 
 
 def _alone(llvm: Llvm, prepared: str) -> str:

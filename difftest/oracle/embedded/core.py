@@ -33,12 +33,12 @@ def set_options(*options: str) -> None:
         llvm.set_option("difftest", option)
 
 
-def option_names() -> list[str]:
+def help_text() -> str:
     if (child := os.fork()) == 0:
         set_options("-help-hidden")  # prints the list and exits
         os._exit(1)
     os.waitpid(child, 0)
-    return re.findall(r"(?m)^ +--?([\w.-]+)", take_stderr())
+    return take_stderr()
 
 
 def take_stderr() -> str:
