@@ -6,7 +6,6 @@ merged. Debug-info nodes share one class that holds their fields by the names th
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import TypeAlias
 
@@ -68,18 +67,6 @@ class MDNode(Metadata):
         self.kind = kind
         self.fields = {} if fields is None else fields
         self.distinct = distinct
-
-
-def nodes_from(roots: Iterable[object]) -> Iterator[MDNode]:
-    """The nodes among `roots` and all that they mention, each once, nearest first."""
-    pending, seen = list(roots), set()
-    for node in pending:
-        if isinstance(node, list):
-            pending += node
-        elif isinstance(node, MDNode) and node not in seen:
-            seen.add(node)
-            pending += [*node.operands, *node.fields.values()]
-            yield node
 
 
 Field: TypeAlias = Metadata | bool | int | str | list[Metadata | None] | None

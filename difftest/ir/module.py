@@ -10,7 +10,7 @@ from difftest.ir.attributes import AttributeList, Attributes
 from difftest.ir.constants import Constant
 from difftest.ir.datalayout import DataLayout
 from difftest.ir.instructions import Instruction, Phi
-from difftest.ir.metadata import Metadata
+from difftest.ir.metadata import MDNode, Metadata
 from difftest.ir.types import LABEL, FunctionType, PointerType, Type
 from difftest.ir.values import User, Value
 
@@ -252,6 +252,20 @@ class Module:
     def instructions(self) -> Iterator[Instruction]:
         for function in self.functions:
             yield from function.instructions()
+
+    def metadata_nodes(self) -> Iterator[MDNode]:
+        """Each that named metadata, an attachment or a debug record leads to, nearest first."""
+        pending: list[object] = [node for nodes in self.named_metadata.values() for node in nodes]
+        pending += [node for value in self.globals for _, node in value.metadata]
+        for instruction in self.instructions():
+            pending += instruction.metadata.values()
+            pending += [node for record in instruction.debug_records for node in record.operands]
+        seen = set()
+        for node in pending:
+            if isinstance(node, MDNode) and node not in seen:
+                seen.add(node)
+                pending += [*node.operands, *node.fields.values()]
+                yield node
 
     def add(self, value: GlobalT) -> GlobalT:
         value.module = self
