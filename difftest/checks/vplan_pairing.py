@@ -15,7 +15,7 @@ from bisect import bisect
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 
-from difftest.checks.vplan_shapes import Shape, shapes_of
+from difftest.checks.vplan_shapes import PHI_NAMES, Shape, shapes_of
 from difftest.ir import values as ir
 from difftest.ir.calls import CallBase
 from difftest.ir.constants import Constant, ConstantInt, splat_value
@@ -31,7 +31,10 @@ _REACH = 64
 _REDUCTIONS = (Kind.REDUCTION, Kind.PARTIAL_REDUCTION)
 _LANE_MOVES = ("extractelement", "insertelement", "shufflevector")
 # Recipes that LLVM emits even when all their operands are constants.
-_NEVER_FOLDED = (Kind.REPLICATE, Kind.WIDEN_CALL, Kind.WIDEN_INTRINSIC)
+_NEVER_FOLDED = (
+    *(Kind.REPLICATE, Kind.WIDEN_CALL, Kind.WIDEN_INTRINSIC, Kind.INTERLEAVE_MEMBER, Kind.PREDICATED_PHI),
+    *PHI_NAMES,
+)
 # The name that each one's replacement has. A widened induction becomes a widened phi.
 _LOWERED_TO = {
     Kind.BLEND: "%predphi",
@@ -176,8 +179,6 @@ class _Pairing:
     def _folds(self, recipe: Recipe) -> bool:
         """Whether LLVM may have worked the value out on the spot, leaving no instruction to look for."""
         if recipe.kind in _NEVER_FOLDED or recipe.opcode in ("vscale", "phi", "load", "active-lane-mask"):
-            return False
-        if recipe.kind is Kind.INTERLEAVE_MEMBER or recipe.kind is Kind.PREDICATED_PHI:
             return False
         return all(each.origin is Origin.CONSTANT or each in self._folded for each in recipe.operands)
 

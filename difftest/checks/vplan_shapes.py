@@ -35,7 +35,7 @@ _AS_WRITTEN = frozenset(
         "getelementptr",
     )
 )
-_PHI_NAMES = {
+PHI_NAMES = {
     Kind.REDUCTION_PHI: "vec.phi",
     Kind.RECURRENCE_PHI: "vector.recur",
     Kind.LANE_MASK_PHI: "active.lane.mask",
@@ -48,8 +48,8 @@ def shapes_of(recipe: Recipe) -> list[Shape]:
     operands = recipe.operands
     if recipe.opcode in _AS_WRITTEN:
         return [Shape(recipe.opcode, operands, recipe.detail)]
-    if recipe.kind in _PHI_NAMES:
-        return [Shape("phi", operands[:2], _PHI_NAMES[recipe.kind])]
+    if recipe.kind in PHI_NAMES:
+        return [Shape("phi", operands[:2], PHI_NAMES[recipe.kind])]
     match recipe.kind:
         case Kind.INSTRUCTION:
             return _invented_operation(recipe)

@@ -59,7 +59,7 @@ def _write_nest(loop: Loop) -> None:
 
 def _module_text(loop: Loop) -> str:
     choices, machine = loop.choices, loop.machine
-    attributes = machine.attributes(choices)
+    attributes = dict.fromkeys(("mustprogress", "nofree", "nosync")) | machine.attributes(choices)
     if choices.feature("optimise for size", 0.05):
         attributes |= dict.fromkeys(choices.pick((("optsize",), ("optsize", "minsize"))))
     if choices.feature("finite maths", 0.1):
@@ -68,7 +68,7 @@ def _module_text(loop: Loop) -> str:
         f'target datalayout = "{machine.layout}"',
         f'target triple = "{machine.triple}"',
         "",
-        f"define void @f({', '.join(loop.parameters)}) mustprogress nofree nosync {format_attributes(attributes)} {{",
+        f"define void @f({', '.join(loop.parameters)}) {format_attributes(attributes)} {{",
         *loop.lines,
         "}",
         "",

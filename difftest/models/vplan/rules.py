@@ -198,7 +198,7 @@ def reduction(recipe: Recipe, context: Context) -> Derivation:
 
 def bundled_reduction(recipe: Recipe, context: Context) -> Derivation:
     """The sum so far is printed first, but for a masked product LLVM prints the mask in its place."""
-    if "mul" not in recipe.detail or not recipe.detail.endswith("<badref>)"):
+    if "mul" not in recipe.detail or "<badref>" not in recipe.detail:
         return Derivation(recipe.operands[0])
     extended = read_type(recipe.detail.rpartition(" to ")[2]) if " to " in recipe.detail else None
     return Derivation(extended or recipe.operands[1])
