@@ -19,6 +19,13 @@ from difftest.oracle import vplan as oracle
 
 _NO_PLANS = "this LLVM prints no plans that the model reads"
 _NEEDED_FOR_PLANS = "that takes a build of LLVM 22 with assertions"
+_VARIATIONS = (
+    "-prefer-predicate-over-epilogue=predicate-else-scalar-epilogue",
+    "-prefer-inloop-reductions",
+    "-enable-interleaved-mem-accesses",
+    "-vectorizer-maximize-bandwidth",
+    "-epilogue-vectorization-force-VF=2",
+)
 
 
 def check(case: Case, llvm: Llvm) -> Result:
@@ -70,13 +77,14 @@ def _applies(case: Case) -> bool:
 
 
 def _vary(case: Case, choices: Choices) -> Case:
-    """Most of LLVM's own tests name no target, and their loops vectorise only at a forced width."""
-    if case.llvm_options or (
-        isinstance(case.data, str) and "target triple" in case.data and choices.chance(0.5)
-    ):
+    """Most of LLVM's own tests keep their options in a RUN line, and vectorise only at a forced width."""
+    if case.llvm_options:
         return case
-    width, copies = choices.pick((4, 2, 8)), choices.pick((1, 1, 2))
-    return replace(case, llvm_options=(f"-force-vector-width={width}", f"-force-vector-interleave={copies}"))
+    options = [option for option in _VARIATIONS if choices.chance(0.2)]
+    if isinstance(case.data, bytes) or "llvm.loop.vectorize.enable" not in case.data:
+        width, copies = choices.pick((4, 2, 8)), choices.pick((1, 1, 2))
+        options += [f"-force-vector-width={width}", f"-force-vector-interleave={copies}"]
+    return replace(case, llvm_options=tuple(options))
 
 
 TARGET = Target("vplan", check, _command, _applies, vary=_vary)

@@ -23,7 +23,7 @@ from difftest.ir.metadata import MDNode
 from difftest.ir.types import I8, FloatType, IntType, PointerType
 from generators.common.constants import random_constant
 from generators.mutate.conversion import convert
-from generators.mutate.subject import Subject, free_operands
+from generators.mutate.subject import Subject
 
 _WRAP_FLAGS = ("nuw", "nsw")
 _FLAGS = {
@@ -40,15 +40,7 @@ _SIGNED_CASTS = (("zext", "sext"), ("uitofp", "sitofp"), ("fptoui", "fptosi"))
 
 
 def _operand(subject: Subject, kind: type = object) -> tuple[Instruction, int]:
-    instructions = subject.function.instructions()
-    return subject.pick(
-        [
-            (it, index)
-            for it in instructions
-            for index in free_operands(it)
-            if isinstance(it.operands[index], kind)
-        ]
-    )
+    return subject.pick([(it, at) for it, at in subject.operands() if isinstance(it.operands[at], kind)])
 
 
 def nudge_number(subject: Subject) -> None:
@@ -83,19 +75,13 @@ def replace_operand(subject: Subject) -> None:
 
 
 def shift_access(subject: Subject) -> None:
-    access = _load_or_store(subject)
+    access = subject.access()
     distance = subject.choices.pick((1, 2, 4, 8, 3, -1, -4))
     offset = ConstantInt(subject.module.layout.index_type(access.pointer.type), distance)
     access.set_operand(
         access.pointer_index, GetElementPtr(I8, access.pointer, [offset]).insert_before(access)
     )
     access.align = min(access.align, distance & -distance)
-
-
-def _load_or_store(subject: Subject) -> Load | Store:
-    access = subject.instruction(Instruction, lambda it: isinstance(it, Load | Store))
-    assert isinstance(access, Load | Store)
-    return access
 
 
 def change_alignment(subject: Subject) -> None:
@@ -108,7 +94,7 @@ def change_alignment(subject: Subject) -> None:
 
 
 def change_qualifiers(subject: Subject) -> None:
-    access, choices = _load_or_store(subject), subject.choices
+    access, choices = subject.access(), subject.choices
     type = access.type if isinstance(access, Load) else access.value.type
     bits = subject.module.layout.size_in_bits(type)
     may_be_atomic = (

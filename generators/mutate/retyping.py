@@ -41,7 +41,7 @@ from difftest.ir.values import Value
 from generators.mutate.conversion import convert
 from generators.mutate.subject import NotApplicable, Subject, is_data, is_plain
 
-_WIDEST_ACCESS = 128
+WIDEST_ACCESS = 128
 _ORDINARY_WIDTHS = (8, 16, 32, 64)
 _WIDTHS = (*_ORDINARY_WIDTHS, *_ORDINARY_WIDTHS, 1, 4, 7, 9, 12, 24, 24, 33, 48, 128)
 _RETYPABLE = (
@@ -55,9 +55,11 @@ def similar_type(subject: Subject, type: Type) -> Type:
     """A type that differs in one respect: the neighbours of a tested type are near misses."""
     choices, palette, layout = subject.choices, subject.palette, subject.module.layout
     size = layout.store_size(type)
+    if subject.is_kernel:  # the vectorizer leaves vectors and aggregates alone
+        return palette.scalar() if choices.chance(0.4) else _similar_scalar(subject, type)
     if type.is_scalable or choices.chance(0.15):
         return palette.any()
-    if 0 < size <= _WIDEST_ACCESS and not subject.is_spirv and choices.chance(0.4):
+    if 0 < size <= WIDEST_ACCESS and not subject.is_spirv and choices.chance(0.4):
         return palette.of_size(layout, size)
     if isinstance(type, StructType):
         fields = list(type.fields)
@@ -89,7 +91,7 @@ def _similar_scalar(subject: Subject, type: Type) -> Type:
 
 def _access_type(subject: Subject, type: Type) -> Type:
     new = similar_type(subject, type)
-    return new if subject.module.layout.store_size(new) <= _WIDEST_ACCESS else subject.palette.scalar()
+    return new if subject.module.layout.store_size(new) <= WIDEST_ACCESS else subject.palette.scalar()
 
 
 def retype_load(subject: Subject) -> None:

@@ -21,17 +21,16 @@ from difftest.ir.module import BasicBlock
 from difftest.ir.types import I1, I8, I64, VOID, FunctionType, IntType, PointerType
 from difftest.ir.values import Value
 from generators.mutate.conversion import convert
-from generators.mutate.retyping import similar_type
+from generators.mutate.retyping import WIDEST_ACCESS, similar_type
 from generators.mutate.subject import (
     MEMORY_INTRINSICS,
     NotApplicable,
     Subject,
-    free_operands,
     is_data,
-    may_insert_before,
 )
 
 _FARTHEST_MOVE = 8
+_ACCESSES = ((3, "load"), (3, "store"), (1, "llvm.memset"), (2, "llvm.memmove"))
 
 
 def is_portable(instruction: Instruction) -> bool:
@@ -56,7 +55,7 @@ def feed(subject: Subject, instruction: Instruction) -> None:
     """Make a later instruction of the block use a new result, which would otherwise be dead."""
     later, slots = instruction.next, list[tuple[Instruction, int]]()
     while later and len(slots) < 16:
-        slots += [(later, index) for index in free_operands(later)]
+        slots += subject.operands_of(later)
         later = later.next
     fitting = [(user, index) for user, index in slots if user.operands[index].type is instruction.type]
     slots = fitting or [
@@ -139,9 +138,10 @@ def guard(subject: Subject) -> None:
 def merge_operand(subject: Subject) -> None:
     """An operand, most often an address, becomes a select or phi of itself and another value."""
     choices = subject.choices
-    slots = [(it, index) for it in subject.function.instructions() for index in free_operands(it)]
+    slots = subject.operands()
     addresses = [(it, index) for it, index in slots if isinstance(it.operands[index].type, PointerType)]
-    user, index = subject.pick(addresses if addresses and not choices.chance(0.3) else slots)
+    is_any = subject.is_kernel or not addresses or choices.chance(0.3)
+    user, index = subject.pick(slots if is_any else addresses)
     first, second = choices.shuffled([user.operands[index], subject.value(user, user.operands[index].type)])
     if choices.chance(0.6):
         merged: Value = Select(_condition(subject, user), first, second).insert_before(user)
@@ -153,9 +153,7 @@ def merge_operand(subject: Subject) -> None:
 
 def spill(subject: Subject) -> None:
     """Pass an operand through a new slot. If it is an address, that is one more level to see through."""
-    user, index = subject.pick(
-        [(it, at) for it in subject.function.instructions() for at in free_operands(it)]
-    )
+    user, index = subject.pick(subject.operands())
     value, layout = user.operands[index], subject.module.layout
     align = layout.abi_align(value.type)
     slot = Alloca(value.type, align, type=PointerType(layout.alloca_address_space))
@@ -167,20 +165,18 @@ def spill(subject: Subject) -> None:
 def add_access(subject: Subject) -> None:
     """One more load, store or memory intrinsic on an address that is in use, close to that use."""
     choices, layout = subject.choices, subject.module.layout
-    model = subject.instruction(Instruction, lambda it: isinstance(it, Load | Store))
-    assert isinstance(model, Load | Store)
+    model = subject.access()
     position = choices.pick((model, _later(subject, model, before_users=False)))
-    assert may_insert_before(position)
     old, pointer = model.type if isinstance(model, Load) else model.value.type, model.pointer
     type = similar_type(subject, old)
-    if layout.store_size(type) > 128:
+    if layout.store_size(type) > WIDEST_ACCESS:
         raise NotApplicable
     room = layout.store_size(old) - layout.store_size(type)
     if room > 0 and choices.chance(0.5):
         pointer = GetElementPtr(I8, pointer, [ConstantInt(I64, choices.between(1, room))]).insert_before(
             position
         )
-    kind = choices.weighted(((3, "load"), (3, "store"), (1, "llvm.memset"), (2, "llvm.memmove")))
+    kind = "load" if subject.is_kernel else choices.weighted(_ACCESSES)
     if kind == "load":
         feed(subject, Load(type, pointer, 1).insert_before(position))
     elif kind == "store":

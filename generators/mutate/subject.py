@@ -13,8 +13,10 @@ from difftest.ir.instructions import (
     Branch,
     GetElementPtr,
     Instruction,
+    Load,
     Phi,
     Return,
+    Store,
     indexed_type,
 )
 from difftest.ir.module import Argument, Function, Module
@@ -22,6 +24,7 @@ from difftest.ir.types import FloatType, IntType, PointerType, StructType, Type
 from difftest.ir.values import Value
 from generators.common.constants import random_constant
 from generators.common.types import TypePalette
+from generators.mutate import loops
 
 T = TypeVar("T")
 
@@ -40,16 +43,37 @@ class Subject:
         self.module, self.function, self.choices, self.donor = module, function, choices, donor
         self.is_spirv = module.triple.startswith("spir")
         """That back end refuses odd types and layouts outright, so they would test nothing."""
+        self.is_kernel = not self.is_spirv and loops.is_kernel(function) and not choices.chance(0.1)
+        """Whether to keep its loops fit for the vectorizer."""
         self.palette = TypePalette(choices, ordinary=self.is_spirv)
+        self._carried = loops.carried(function) if self.is_kernel else set()
+        self._spared = self._carried | loops.counting(function) if self.is_kernel else set()
 
     def pick(self, options: Sequence[T]) -> T:
         if not options:
             raise NotApplicable
         return self.choices.pick(options)
 
+    def instructions(self) -> list[Instruction]:
+        """Those that a mutation may choose from."""
+        return [it for it in self.function.instructions() if it not in self._spared]
+
     def instruction(self, kind: type[T], wanted: Callable[[T], object] = lambda _: True) -> T:
-        instructions = self.function.instructions()
-        return self.pick([it for it in instructions if is_plain(it) and isinstance(it, kind) and wanted(it)])
+        return self.pick(
+            [it for it in self.instructions() if is_plain(it) and isinstance(it, kind) and wanted(it)]
+        )
+
+    def access(self) -> Load | Store:
+        return self.pick([it for it in self.instructions() if isinstance(it, Load | Store) and is_plain(it)])
+
+    def operands(self) -> list[tuple[Instruction, int]]:
+        """Those that a mutation may replace, each as its user and position."""
+        return [slot for it in self.function.instructions() for slot in self.operands_of(it)]
+
+    def operands_of(self, user: Instruction) -> list[tuple[Instruction, int]]:
+        if user in self._spared and user not in self._carried:
+            return []
+        return [(user, index) for index in _free_operands(user) if user.operands[index] not in self._carried]
 
     def position(self) -> Instruction:
         """An instruction before which others may be inserted."""
@@ -70,7 +94,8 @@ class Subject:
         variables = [
             variable for variable in self.module.variables[:4] if not variable.name.startswith("llvm.")
         ]
-        return [value for value in (*values, *self.function.arguments, *variables) if is_movable(value)]
+        values += [*self.function.arguments, *variables]
+        return [value for value in values if is_movable(value) and value not in self._carried]
 
     def value(self, position: Instruction, type: Type) -> Value:
         """Something of this type for `position` to use; a constant only if need be, or by chance."""
@@ -122,7 +147,7 @@ def is_open_to_change(function: Function) -> bool:
     )
 
 
-def free_operands(instruction: Instruction) -> list[int]:
+def _free_operands(instruction: Instruction) -> list[int]:
     """The operands that any other value of the same type may replace."""
     if isinstance(instruction, Phi | Alloca) or not is_plain(instruction):
         return []

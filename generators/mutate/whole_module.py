@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from difftest.ir.calls import CallBase
 from difftest.ir.datalayout import DataLayout
-from difftest.ir.instructions import Instruction
 from difftest.ir.module import Function, GlobalVariable, Module
 from generators.common.constants import random_constant
 from generators.common.layouts import random_layout
@@ -71,7 +70,6 @@ def narrow(module: Module, function: Function) -> None:
         if other is not function and other not in callers and not other.use_count and not other.mentions
     }
     for other in dropped:
-        body: list[Instruction] = list(other.instructions())
-        for instruction in body:
+        for instruction in other.instructions():
             instruction.drop_operands()
     module.functions[:] = [other for other in module.functions if other not in dropped]

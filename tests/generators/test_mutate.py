@@ -6,7 +6,8 @@ from hypothesis import strategies as st
 
 from difftest.ir import parse_module, print_module
 from difftest.ir.choices import ByteChoices, SeedChoices
-from generators.mutate import MUTATIONS, mutate
+from difftest.oracle import vplan
+from generators.mutate import MUTATIONS, loops, mutate
 from generators.mutate.subject import NotApplicable, Subject
 from generators.sroa import generate
 
@@ -147,3 +148,40 @@ def test_a_kernel_keeps_its_triple_and_ordinary_types():
 def test_unrelated_functions_of_a_long_file_are_dropped():
     text = SAMPLE + "".join(f"define i8 @other{index}(i8 %x) {{ ret i8 %x }}\n" for index in range(20))
     assert len(parse_module(mutant(text, SeedChoices(1))).definitions) <= 2
+
+
+LOOP = """
+define i32 @dot(ptr noalias %in, ptr noalias %out, i64 %count) "target-cpu"="skylake" {
+entry:
+  br label %loop
+loop:
+  %i = phi i64 [ 0, %entry ], [ %next, %loop ]
+  %sum = phi i32 [ 0, %entry ], [ %total, %loop ]
+  %from = getelementptr inbounds i16, ptr %in, i64 %i
+  %narrow = load i16, ptr %from
+  %wide = sext i16 %narrow to i32
+  %square = mul i32 %wide, %wide
+  %total = add i32 %sum, %square
+  %to = getelementptr inbounds i32, ptr %out, i64 %i
+  store i32 %square, ptr %to
+  %next = add nuw i64 %i, 1
+  %again = icmp ult i64 %next, %count
+  br i1 %again, label %loop, label %done
+done:
+  ret i32 %total
+}
+"""
+
+
+def test_a_loops_counter_and_its_carried_values_are_told_apart():
+    (function,) = parse_module(LOOP).definitions
+    assert {value.name for value in loops.counting(function)} == {"i", "next", "again", ""}
+    assert {value.name for value in loops.carried(function)} == {"sum", "total"}
+
+
+def test_mutants_of_a_loop_go_to_other_machines_and_mostly_stay_vectorisable(llvm):
+    texts = [vplan.prepare(llvm, mutant(LOOP, SeedChoices(seed), LOOP)) for seed in range(30)]
+    outputs = [vplan.vectorize(llvm, text, ["-force-vector-width=4"])[0] for text in texts]
+    assert len({parse_module(text).triple for text in texts}) >= 5
+    assert not any("skylake" in text for text in texts if "aarch64" in text)
+    assert sum("vector.body" in output for output in outputs) >= 21
