@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import hashlib
 import re
+import shutil
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from difftest.checks import TARGET_NAMES
-from difftest.checks.files import SUFFIXES
+from difftest.checks.files import SUFFIXES, ir_files
 from difftest.checks.reproducer import (
     STATUSES,
     Reproducer,
@@ -28,6 +29,19 @@ def packaged_corpus() -> Path:
     """Inside the package when installed from a wheel, and beside it in a checkout."""
     package = Path(__file__).resolve().parents[1]
     return package / "corpus" if (package / "corpus").is_dir() else package.with_name("corpus")
+
+
+def copy_packaged(root: Path) -> int:
+    """Those entries whose names are still free in `root`. Returns how many."""
+    source = packaged_corpus()
+    copies = {path: root / path.relative_to(source) for path in ir_files([source])}
+    copies = {path: copy for path, copy in copies.items() if not copy.exists()}
+    for path, copy in copies.items():
+        copy.parent.mkdir(parents=True, exist_ok=True)
+        if sidecar(path).exists():
+            shutil.copyfile(sidecar(path), sidecar(copy))
+        shutil.copyfile(path, copy)
+    return len(copies)
 
 
 def chosen_corpus(given: Path | None) -> Path:

@@ -6,6 +6,10 @@ import click
 
 from difftest.cli import options
 
+_HIDDEN = (
+    "difftest: warning: ./corpus now hides the packaged corpus, whose faults will count as new; "
+    "`difftest corpus init` adds them"
+)
 _own_corpus = click.option(
     "--corpus", type=options.FOLDER, default="corpus", help="The corpus to change. Default: ./corpus."
 )
@@ -19,13 +23,10 @@ def command() -> None:
 @command.command()
 @_own_corpus
 def init(corpus: Path) -> None:
-    """Start a corpus of your own as a copy of the packaged one."""
-    import shutil
+    """Copy the packaged entries into a corpus of your own. None of yours is replaced."""
+    from difftest.campaign.corpus import copy_packaged
 
-    from difftest.campaign.corpus import packaged_corpus
-
-    shutil.copytree(packaged_corpus(), corpus)
-    click.echo(f"copied the packaged corpus to {corpus}")
+    click.echo(f"copied {copy_packaged(corpus)} packaged entries to {corpus}")
 
 
 @command.command()
@@ -52,17 +53,19 @@ def add(
     """Add files, findings or a run's new findings: open if they fail now, else fixed."""
     from dataclasses import replace
 
-    from difftest.campaign.corpus import Corpus
+    from difftest.campaign.corpus import LOCAL, Corpus
     from difftest.campaign.upkeep import candidates, entry_for
     from difftest.oracle import Llvm
 
-    entries = Corpus.load(corpus)
+    entries, hides_packaged = Corpus.load(corpus), corpus == LOCAL and not corpus.exists()
     with Llvm(llvm_directory) as llvm:
         llvm.require_options(llvm_options)
         for path in candidates(paths):
             entry = entry_for(path, targets, llvm_options, llvm, fixed)
             entry = replace(entry, upstream=upstream or entry.upstream, note=note or entry.note)
             click.echo(f"{entry.status}: {entries.add(entry, name or (None if entry.result else path.stem))}")
+    if hides_packaged and corpus.exists():
+        click.echo(_HIDDEN, err=True)
 
 
 @command.command("list")

@@ -92,3 +92,13 @@ def test_format_1_run_folder_still_opens(tmp_path):
     ]
     assert difftest("report", STORED / "run", "--out", tmp_path).returncode == 1
     assert "define" in (tmp_path / "report.html").read_text()
+
+
+def test_a_corpus_begun_without_the_packaged_entries_can_take_them_later(tmp_path):
+    name = next((packaged_corpus() / "sroa").glob("*.ll")).stem
+    added = difftest("corpus", "add", "-", "--target", "sroa", "--name", name, stdin=HARMLESS, cwd=tmp_path)
+    assert "hides the packaged corpus" in added.stderr
+    difftest("corpus", "init", cwd=tmp_path)
+    corpus = Corpus.load(tmp_path / "corpus")
+    assert (len(corpus.entries), corpus.damaged) == (len(Corpus.load(packaged_corpus()).entries), {})
+    assert HARMLESS in (corpus.root / "sroa" / f"{name}.ll").read_text()
