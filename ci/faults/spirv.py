@@ -41,21 +41,21 @@ BY_RULE = {
     Rule.CAST: Fault(
         "addrspacecast forgets",
         _origin,
-        "self.unless_opaque(value, (yield self.pointee(value.value)))",
+        "self.unless_opaque(value, (yield self.inherited(value, value.value)))",
         "None",
     ),
     Rule.INTEGER: Fault("inttoptr says nothing", _origin, "self.unless_opaque(value, value.type)", "None"),
     Rule.EXCHANGED: Fault(
         "an exchange goes by its address",
         _origin,
-        "self.pointee(value.operands[-1])",
-        "self.pointee(value.operands[0])",
+        "self.inherited(value, value.operands[-1])",
+        "self.inherited(value, value.operands[0])",
     ),
     Rule.PHI: Fault("a phi does not count votes", search._Search.of_phi, "leader or type", "type"),
     Rule.SELECT: Fault("a select ignores its first arm", _origin, "first or (yield", "(yield"),
     Rule.CALL: Fault("a call says nothing", search._Search.of_call, "self.ledger.pointee(callee)", "None"),
     Rule.GENERIC_CAST: Fault(
-        "to_global forgets", search._Search.of_call, "pointee(call.operands[0])", "pointee(call)"
+        "to_global forgets", search._Search.of_call, "inherited(call, call.operands[0])", "pointee(call)"
     ),
     Rule.RESOURCE: Fault(
         "a buffer pointer is to the whole array", addressing.resource_element, "contents.element", "contents"
@@ -126,7 +126,7 @@ FAULTS = [
     Fault(
         "a bitcast forgets",
         _origin,
-        "return (yield self.pointee(value.value)), Rule.CAST",
+        "return (yield self.inherited(value, value.value)), Rule.CAST",
         "return None, Rule.CAST",
     ),
     Fault("an array goes by its last operand", search._Search.by_members, "operands[0]", "operands[-1]"),

@@ -12,7 +12,7 @@ from collections import deque
 from difftest.ir.constants import ConstantAggregate, ConstantExpr, ConstantString, ConstantZero, Undef
 from difftest.ir.instructions import Instruction
 from difftest.ir.module import Function, GlobalVariable, Module
-from difftest.ir.types import VOID
+from difftest.ir.types import VOID, VectorType
 from difftest.ir.values import Value
 from difftest.models.spirv.ledger import Ledger
 from difftest.models.spirv.markers import STAND_IN, Marker
@@ -55,7 +55,8 @@ def expand_aggregates(ledger: Ledger, instructions: list[Instruction]) -> list[I
             if _is_aggregate_constant(constant):
                 detailed_type(ledger, constant)
                 members = constant.operands if isinstance(constant, ConstantAggregate) else []
-                call = Marker(STAND_IN if constant.type.is_aggregate else constant.type, members, user.parent)
+                type = STAND_IN if constant.type.is_aggregate else constant.type
+                call = Marker(type, members, user.parent, variadic=not isinstance(constant, Undef))
                 user.set_operand(index, call)
                 made_for.setdefault(owner, []).append(call)
                 pending.append((call, owner))
@@ -63,9 +64,10 @@ def expand_aggregates(ledger: Ledger, instructions: list[Instruction]) -> list[I
 
 
 def _is_aggregate_constant(value: Value) -> bool:
-    if isinstance(value, ConstantAggregate):
-        return value.type.is_aggregate or is_pointer(value.type.scalar)
-    return isinstance(value, ConstantString | ConstantZero | Undef) and value.type.is_aggregate
+    if isinstance(value.type, VectorType):
+        return isinstance(value, ConstantAggregate | ConstantZero) and is_pointer(value.type.element)
+    kinds = ConstantAggregate | ConstantString | ConstantZero | Undef
+    return isinstance(value, kinds) and value.type.is_aggregate
 
 
 def type_constant_operands(ledger: Ledger, instruction: Instruction) -> None:

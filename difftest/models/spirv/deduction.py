@@ -14,7 +14,7 @@ from dataclasses import dataclass
 from typing import TypeVar
 
 from difftest.ir.instructions import GetElementPtr, Instruction, Phi
-from difftest.ir.module import Function, GlobalVariable, Module
+from difftest.ir.module import Argument, Function, GlobalVariable, Module
 from difftest.ir.types import I8, Type
 from difftest.ir.values import Value
 from difftest.models.spirv import constants, parameters
@@ -142,5 +142,7 @@ def _conclude(ledger: Ledger, module: Module, met_unordered: bool) -> Deduction:
 
 
 def _final_decision(ledger: Ledger, value: Value) -> Decision:
-    notes = ledger.notes.get(value)
-    return notes[0].decision if notes else ledger.known.get(value) or Decision(I8, Rule.DEFAULT)
+    """Deleted bitcasts can leave several notes on a value. A parameter is declared by the newest."""
+    if notes := ledger.notes.get(value):
+        return notes[-1 if isinstance(value, Argument) else 0].decision
+    return ledger.known.get(value) or Decision(I8, Rule.DEFAULT)

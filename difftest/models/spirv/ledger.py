@@ -8,7 +8,6 @@ gets a cast.
 
 from __future__ import annotations
 
-import re
 from dataclasses import dataclass
 from itertools import count
 
@@ -22,7 +21,7 @@ from difftest.ir.types import VOID, StructType, Type
 from difftest.ir.values import Value
 from difftest.models.spirv.markers import Marker, PointerCast, with_type_operands
 from difftest.models.spirv.rules import Decision, Rule
-from difftest.models.spirv.typed import is_made_up, scalarised
+from difftest.models.spirv.typed import is_logical, is_made_up, scalarised
 
 MAX_TYPE_SIZE = 100_000
 """Of a deduced type written out in full. Globals that point twice to the last one double it at each step."""
@@ -43,8 +42,7 @@ class Note:
 class Ledger:
     def __init__(self, module: Module, function_pointers: bool) -> None:
         self.layout = DataLayout(_LOGICAL_LAYOUT)
-        self.logical = bool(re.match(r"spirv(?!32|64)", module.triple))
-        """Logical SPIR-V has no pointer arithmetic."""
+        self.logical = is_logical(module)
         self.shader = "-vulkan" in module.triple
         self.function_pointers = function_pointers
         self.known: dict[Value, Decision] = {}
@@ -64,6 +62,8 @@ class Ledger:
         """Instructions that the pass deletes, or replaces by one without a name."""
         self.awaiting_base: set[Value] = set()
         """Byte GEPs whose base is being typed. In unreachable code a GEP can be its own base."""
+        self.chain_starts: dict[Value, Value] = {}
+        """For a cast that has only untyped casts between it and the value that it comes from, that value."""
         self.repairing = False
         self._serials = count()
         self._extents: dict[Type, tuple[int, int]] = {}
@@ -73,7 +73,15 @@ class Ledger:
         return decision.type if decision else None
 
     def learn(self, value: Value, decision: Decision) -> None:
-        self.known[value] = decision._replace(type=scalarised(self.bounded(decision.type)))
+        self._remember(value, decision._replace(type=scalarised(decision.type)))
+
+    def _remember(self, value: Value, decision: Decision) -> None:
+        self.bounded(decision.type)
+        self.known[value] = decision
+        pending = [value]
+        while pending:  # the casts that follow it no longer come straight from the start of their chain
+            if self.chain_starts.pop(link := pending.pop(), None):
+                pending += link.users
 
     def bounded(self, type: Type) -> Type:
         """A chain of stores or globals can nest types without limit, even if the input's are flat."""
@@ -119,8 +127,7 @@ class Ledger:
         """Decide a pointee and say so in `function`, without regard for the uses."""
         note = self.note_of(value)
         if note is None or note.function is not function:
-            self.bounded(decision.type)
-            self.known[value] = decision
+            self._remember(value, decision)
             self.add_note(value, decision, function)
         else:
             self.rewrite_note(value, decision)
@@ -129,8 +136,7 @@ class Ledger:
         note = self.notes[value][-1]
         note.decision = decision
         if not note.opaque:
-            self.bounded(decision.type)
-            self.known[value] = decision
+            self._remember(value, decision)
 
     def retype(self, value: Value, decision: Decision, previous: Type | None, spare: Value | None) -> None:
         """Change a noted pointee. Users that rely on the `previous` one keep it, except for `spare`."""

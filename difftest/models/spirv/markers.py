@@ -19,8 +19,11 @@ from difftest.ir.values import Value
 class Marker(Call):
     __slots__ = ()
 
-    def __init__(self, result: Type, arguments: Sequence[Value], block: BasicBlock) -> None:
-        signature = FunctionType(result, [argument.type for argument in arguments])
+    def __init__(
+        self, result: Type, arguments: Sequence[Value], block: BasicBlock, variadic: bool = False
+    ) -> None:
+        """The callee is an operand too, so its signature can end up in a deduced type."""
+        signature = FunctionType(result, [] if variadic else [each.type for each in arguments], variadic)
         Call.__init__(self, signature, Function("llvm.spv.marker", signature), arguments)
         self.block = block
 

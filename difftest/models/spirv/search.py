@@ -15,18 +15,20 @@ from collections.abc import Generator, Iterator
 from typing import TypeAlias
 
 from difftest.ir.calls import Call
+from difftest.ir.errors import Unsupported
 from difftest.ir.instructions import (
     Alloca,
     AtomicRMW,
     Cast,
     CmpXchg,
+    ExtractValue,
     GetElementPtr,
     Instruction,
     Load,
     Phi,
     Select,
 )
-from difftest.ir.module import Function, GlobalValue
+from difftest.ir.module import Argument, Function, GlobalValue
 from difftest.ir.types import I8, ArrayType, StructType, Type, VectorType
 from difftest.ir.values import User, Value
 from difftest.models.spirv.addressing import member_at, resource_element
@@ -81,6 +83,15 @@ def _answer(question: Question) -> Type | None:
     return answer
 
 
+def _is_generic_cast(value: Value) -> bool:
+    return isinstance(value, Call) and value.argument_count > 0 and builtin(value.callee_name).is_generic_cast
+
+
+def _ends_search(value: Value) -> bool:
+    """Whether it passes no question on, so that asking it changes nothing else."""
+    return isinstance(value, Argument | Load | ExtractValue | Call) and not _is_generic_cast(value)
+
+
 class _Search:
     def __init__(self, ledger: Ledger, desperate: bool = False) -> None:
         self.ledger = ledger
@@ -123,13 +134,13 @@ class _Search:
             case GlobalValue():
                 return value.value_type, Rule.GLOBAL
             case Cast(opcode="addrspacecast"):
-                return self.unless_opaque(value, (yield self.pointee(value.value))), Rule.CAST
+                return self.unless_opaque(value, (yield self.inherited(value, value.value))), Rule.CAST
             case Cast(opcode="bitcast") if is_pointer(value.type) and is_pointer(value.value.type):
-                return (yield self.pointee(value.value)), Rule.CAST
+                return (yield self.inherited(value, value.value)), Rule.CAST
             case Cast(opcode="inttoptr"):
                 return self.unless_opaque(value, value.type), Rule.INTEGER
             case AtomicRMW() | CmpXchg() if is_pointer(value.operands[-1].type):
-                return (yield self.pointee(value.operands[-1])), Rule.EXCHANGED
+                return (yield self.inherited(value, value.operands[-1])), Rule.EXCHANGED
             case Phi():
                 return (yield from self.of_phi(value)), Rule.PHI
             case Select():
@@ -138,6 +149,19 @@ class _Search:
             case Call():
                 return (yield from self.of_call(value))
         return None, Rule.DEFAULT
+
+    def inherited(self, cast: Value, source: Value) -> Question:
+        """The pointee of `source`. A chain of casts that led nowhere is not walked again to no purpose."""
+        ledger = self.ledger
+        if start := ledger.chain_starts.get(cast):
+            look_ahead = _Search(ledger, self.desperate).afresh(start, remember=False)
+            if start not in ledger.known and not (yield look_ahead):
+                self.visited.add(start)
+                return None
+        type = yield self.pointee(source)
+        if type is None and (start := source if _ends_search(source) else ledger.chain_starts.get(source)):
+            ledger.chain_starts[cast] = start
+        return type
 
     def unless_opaque(self, value: Value, type: Type | None) -> Type | None:
         """A pointer to an opaque pointer is half an answer, taken only when there is no other."""
@@ -186,8 +210,8 @@ class _Search:
             return None, Rule.DEFAULT
         if callee.name.startswith("llvm.spv.resource.getpointer"):
             return resource_element(call), Rule.RESOURCE
-        if builtin(callee.name).is_generic_cast and call.argument_count:
-            return (yield self.pointee(call.operands[0])), Rule.GENERIC_CAST
+        if _is_generic_cast(call):
+            return (yield self.inherited(call, call.operands[0])), Rule.GENERIC_CAST
         return self.ledger.pointee(callee), Rule.CALL
 
     def detailed(self, value: Value, type: Type) -> Question:
@@ -214,7 +238,8 @@ class _Search:
             return type if fields == [member.type for member in value.operands] else made_up_struct(fields)
         if isinstance(type, ArrayType | VectorType):
             element = (yield self.detailed(value.operands[0], type.element)) or type.element
-            return (
-                ArrayType(element, type.count) if isinstance(type, ArrayType) else type.with_scalar(element)
-            )
+            if isinstance(type, ArrayType):
+                return ArrayType(element, type.count)
+            if element is not type.element:
+                raise Unsupported("a vector of typed pointers, which is not a valid type")
         return type

@@ -6,6 +6,9 @@ extension type `target("spirv.$TypedPointerType", float, <address space>)`. So d
 
 from __future__ import annotations
 
+import re
+
+from difftest.ir.module import Module
 from difftest.ir.types import (
     I8,
     ArrayType,
@@ -18,6 +21,11 @@ from difftest.ir.types import (
 )
 
 TYPED_POINTER = "spirv.$TypedPointerType"
+
+
+def is_logical(module: Module) -> bool:
+    """Logical SPIR-V, which Vulkan uses, has no addresses: its triple names no width for them."""
+    return bool(re.match(r"spirv(?!32|64)", module.triple))
 
 
 def typed_pointer(pointee: Type, pointer: Type) -> TargetType:

@@ -8,6 +8,7 @@ from difftest.ir import parse_module
 from difftest.ir.errors import Unsupported
 from difftest.models.spirv import Rule, allows_function_pointers
 from difftest.models.spirv.listing import list_pointees
+from difftest.models.spirv.search import _Search
 from difftest.oracle.spirv import BackEnd
 
 OPENCL = 'target triple = "spirv64-unknown-unknown"\n'
@@ -170,6 +171,16 @@ def test_a_long_chain_needs_no_recursion():
       br label %late
     }}"""
     assert answers(OPENCL + text)["@f %last"] == ("half", Rule.CAST)
+
+
+def test_a_reversed_chain_with_no_type_is_walked_once(monkeypatch):
+    count, questions = 300, []
+    blocks = [f"b{n}:\n %p{n + 1} = bitcast ptr %p{n} to ptr\n br label %b{n + 1}" for n in range(count)]
+    body = "\n".join([*reversed(blocks), f"b{count}:\n ret void"])
+    by_origin = _Search.by_origin
+    monkeypatch.setattr(_Search, "by_origin", lambda *given: questions.append(given) or by_origin(*given))
+    assert answers(f"{OPENCL}define void @f(ptr %p0) {{\n br label %b0\n{body}\n}}")["@f %p0"][0] == "i8"
+    assert len(questions) < 10 * count
 
 
 def test_a_gep_that_is_its_own_base_ends():
