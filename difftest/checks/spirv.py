@@ -15,6 +15,7 @@ from difftest.checks.files import to_module
 from difftest.checks.judge import attempt
 from difftest.checks.result import Result, Verdict, gravest
 from difftest.checks.spirv_types import Observation, judge_types
+from difftest.checks.spirv_validity import misuses
 from difftest.checks.target import Target
 from difftest.ir import parse_module, print_module
 from difftest.ir.case import Case
@@ -56,17 +57,31 @@ def _level(case: Case) -> int:
 
 
 def _compile(back_end: BackEnd, text: str) -> Result:
-    validator = spirv_val.find()
     try:
-        binary = back_end.binary(text)
-        if validator:
-            spirv_val.validate(back_end.llvm, validator, binary, text)
+        return _validated(back_end.llvm, back_end.binary(text), text)
     except Declined as declined:
-        detail = f"The target cannot express this module: {declined}"
-        return Result(Verdict.AGREE, detail=detail, stats={"beyond the target": 1})
+        reason = str(declined)
+    except LlvmFault:
+        if not (reason := _misuse(back_end.llvm, text)):
+            raise
+    detail = f"The target cannot express this module: {reason}"
+    return Result(Verdict.AGREE, detail=detail, stats={"beyond the target": 1})
+
+
+def _misuse(llvm: Llvm, text: str) -> str:
+    with suppress(InputError, Unsupported):
+        return next(misuses(parse_module(llvm.normalize(text))), "")
+    return ""
+
+
+def _validated(llvm: Llvm, binary: bytes, text: str) -> Result:
+    validator = spirv_val.find()
     if not validator:
         detail = "The SPIR-V was not validated: spirv-val is not on PATH."
         return Result(Verdict.AGREE, detail=detail, stats={"not validated (no spirv-val on PATH)": 1})
+    if not spirv_val.validate(llvm, validator, binary, text):
+        detail = "The SPIR-V was not validated: spirv-val crashed or did not finish."
+        return Result(Verdict.AGREE, detail=detail, stats={"not validated (spirv-val failed)": 1})
     return Result(Verdict.AGREE, stats={"passed spirv-val": 1})
 
 
@@ -121,16 +136,21 @@ def listed_types(module: Module, case: Case, as_json: bool) -> str:
 
 
 def _command(case: Case) -> list[str]:
-    triple = [f"-mtriple={triple_for(case.data)}"] if isinstance(case.data, str) else []
-    return ["llc", f"-O{_level(case)}", *triple, *case.llvm_options, "%s", "-o", "-"]
+    triple = triple_for(_naming_triple(case))
+    return ["llc", f"-O{_level(case)}", f"-mtriple={triple}", *case.llvm_options, "%s", "-o", "-"]
 
 
 def _applies(case: Case) -> bool:
-    if isinstance(case.data, bytes):
-        with suppress(InputError, Unsupported):
-            return to_module(case.data).triple.startswith("spirv")
-        return False
-    return spirv_triple(case.data) is not None
+    return spirv_triple(_naming_triple(case)) is not None
+
+
+def _naming_triple(case: Case) -> str:
+    """Text that says what the case says of its triple."""
+    if isinstance(case.data, str):
+        return case.data
+    with suppress(InputError, Unsupported):
+        return with_triple("", to_module(case.data).triple)
+    return ""
 
 
 TARGET = Target("spirv", check, _command, _applies)

@@ -20,13 +20,18 @@ _PASS = "emit-intrinsics"
 _DECLARED_TRIPLE = re.compile(r'(?m)^[ \t]*target\s+triple\s*=\s*"([^"]*)".*\n?')
 _TRIPLE_IN_RUN_LINE = re.compile(r"(?m)^\s*;\s*RUN:.*?-mtriple[= ](spirv[\w.-]*)")
 _TRIPLE = re.compile(r"spirv(32|64)?(v?1\.[0-6])?(-|$)")
-_PRINTF_OUTSIDE_CONSTANT_MEMORY = re.compile(r"@\w*printf\w*\((?![^,)]*addrspace\(2\))")
 _APOLOGIES = (
     *("requires? the following", "requires .*extension", "is required because", "unable to meet SPIR-V"),
     r"__spirv_\w+: ",  # a builtin that is called wrongly
+    r"unable to legalize .*(?:\bs(?:80|128)\b|vscale)",  # SPIR-V has no such types
     *("not support", "n't support", "unsupported", "not allowed", "is only (?:available|supported)"),
 )
 _DECLINES = re.compile(rf"(?im)^(?:LLVM ERROR: .*?(?:{'|'.join(_APOLOGIES)})|(?:\S+: )*error: ).*")
+# LLVM 22 also gives these two excuses for modules that lack what the excuse is about.
+_GROUNDS = {
+    "relaxed_printf": re.compile(r"@\w*printf\w*\((?![^,)]*addrspace\(2\))"),
+    "does not support variadic functions": re.compile(r"\.\.\.\s*\)"),
+}
 
 
 class Declined(Exception):
@@ -106,19 +111,29 @@ class BackEnd:
                 raise Unsupported("a build of LLVM without the SPIR-V back end") from None
             if re.search(r"<stdin>:\d+:\d+: error", str(refusal)):
                 raise Unsupported(f"a module that LLVM {self.llvm.major} does not read") from None
-            raise Declined(str(refusal)) from None
+            raise _diagnosed(str(refusal), text) from None
 
 
 def _unless_declined(text: str, action: Callable[[], T]) -> T:
     try:
         return action()
     except LlvmCrash as crash:
-        is_orderly = crash.signature.startswith(("fatal error", "exit status"))
-        if is_orderly and (excuse := _DECLINES.search(crash.detail)) and _can_be_true(excuse[0], text):
+        is_fatal_error = crash.signature.startswith("fatal error")
+        excuse = _DECLINES.search(crash.detail)
+        if excuse and is_fatal_error and not _groundless(excuse[0], text):
             raise Declined(excuse[0]) from None
+        if excuse and crash.signature.startswith("exit status"):
+            raise _diagnosed(excuse[0], text) from None
         raise
 
 
-def _can_be_true(excuse: str, text: str) -> bool:
-    """LLVM 22 asks for an extension for `printf` even when every format string is where OpenCL wants it."""
-    return "relaxed_printf" not in excuse or bool(_PRINTF_OUTSIDE_CONSTANT_MEMORY.search(text))
+def _diagnosed(error: str, text: str) -> Declined | LlvmCrash:
+    """What it means that LLVM stopped with an ordinary error."""
+    if excuse := _groundless(error, text):
+        return LlvmCrash(f"groundless error: {excuse}", error)
+    return Declined(error)
+
+
+def _groundless(message: str, text: str) -> str | None:
+    untrue = (excuse for excuse, ground in _GROUNDS.items() if excuse in message and not ground.search(text))
+    return next(untrue, None)

@@ -44,8 +44,11 @@ def arguments(text: str) -> list[str]:
     return ["--target-env", f"vulkan{vulkan[1] or '1.3'}", "--scalar-block-layout"]
 
 
-def validate(llvm: Llvm, validator: Path, binary: bytes, text: str) -> None:
-    """Raises `LlvmInvalidOutput` if the validator refuses the module, or `Declined` if any would be."""
+def validate(llvm: Llvm, validator: Path, binary: bytes, text: str) -> bool:
+    """Whether the validator finished.
+
+    Raises `LlvmInvalidOutput` if it refuses the module, or `Declined` if it would refuse any translation.
+    """
     try:
         llvm.tool(validator, [*arguments(text), "-"], binary)
     except LlvmRefusal as refusal:
@@ -57,8 +60,9 @@ def validate(llvm: Llvm, validator: Path, binary: bytes, text: str) -> None:
         if _ABOUT_THE_PROGRAM.search(complaint):
             raise Declined(f"{NAME}: {complaint}") from None
         raise LlvmInvalidOutput(signature(complaint, opcode), f"{NAME}: {said[:2000]}") from None
-    except LlvmFault as fault:
-        raise LlvmInvalidOutput(f"{NAME}: does not finish", fault.detail) from None
+    except LlvmFault:
+        return False
+    return True
 
 
 def signature(complaint: str, opcode: str) -> str:

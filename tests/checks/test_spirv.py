@@ -176,6 +176,26 @@ def test_a_refusal_of_printf_is_a_fault_when_it_is_untrue(llvm, space, verdict):
     assert check(text, llvm).verdict == verdict
 
 
+@pytest.mark.parametrize(("declared", "verdict"), [("", "crash"), ("declare void @v(...)", "agree")])
+def test_a_refusal_of_variadic_functions_is_a_fault_when_there_is_none(llvm, declared, verdict):
+    text = f"""{TRIPLE}{declared}
+    define void @f(ptr %p) {{
+      %array = insertvalue [2 x {{ i8 }}] zeroinitializer, {{ i8 }} poison, 1
+      store [2 x {{ i8 }}] %array, ptr %p
+      ret void
+    }}"""
+    result = check(text, llvm)
+    assert (result.verdict, result.also) == (verdict, ())
+
+
+def test_a_validator_that_crashes_blames_nobody(llvm, monkeypatch, tmp_path):
+    (tmp_path / "spirv-val").write_text("#!/bin/sh\nkill -SEGV $$\n")
+    (tmp_path / "spirv-val").chmod(0o755)
+    monkeypatch.setenv("PATH", str(tmp_path))
+    result = check(KERNEL, llvm)
+    assert (result.verdict, result.stats["not validated (spirv-val failed)"]) == ("agree", 1)
+
+
 def test_a_missing_validator_is_said(llvm, monkeypatch, tmp_path):
     monkeypatch.setenv("PATH", str(tmp_path))
     result = check(ONE_LANE, llvm)
@@ -187,6 +207,12 @@ def test_bitcode_is_checked_like_text(llvm):
     case = Case("spirv", llvm.call("core:to_bitcode", KERNEL))
     assert TARGET.applies(case)
     assert judge(case, llvm).stats["values compared"] == 8
+
+
+def test_the_command_for_bitcode_of_another_triple(llvm):
+    case = Case("spirv", llvm.call("core:to_bitcode", 'target triple = "spir"'))
+    assert "-mtriple=spirv32-unknown-unknown" in TARGET.command(case)
+    assert not TARGET.applies(case)
 
 
 @pytest.mark.parametrize(
@@ -207,6 +233,8 @@ def test_another_build(llvm_build):
     with Llvm(llvm_build(22)) as build:
         assert check(KERNEL, build).stats["values compared"] == 8
         assert check(SELF_REFERENCE, build).verdict == "crash"
+        vector = TRIPLE + "define void @f(ptr %p) {\n store <2 x ptr> zeroinitializer, ptr %p\n ret void\n}"
+        assert all(part.blame == "llvm" for part in check(vector, build).findings)
 
 
 def test_a_build_without_the_back_end(llvm_build):

@@ -1,6 +1,6 @@
 """Each rule of the model is broken in turn, and a short campaign must notice."""
 
-from functools import cache
+from functools import cache, partial
 
 import pytest
 
@@ -38,7 +38,7 @@ def test_every_rule_has_a_fault():
 def test_a_campaign_notices(fault, observed):
     for seen in filter(None, map(observed, range(CASES))):
         with fault.planted():
-            differs = spirv_types.judge_types(seen).verdict == "mismatch"
+            differs = attempt(partial(spirv_types.judge_types, seen)).verdict == "mismatch"
         if differs and spirv_types.judge_types(seen).verdict == "agree":
             return
     pytest.fail(f"not noticed in {CASES} cases")
