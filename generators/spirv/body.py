@@ -26,19 +26,24 @@ STATEMENTS: list[tuple[int, str, Callable[[Writer], object]]] = [
     (3, "generic pointers", statements.change_space),
     (3, "bitcasts", statements.bitcast),
     (2, "integer casts", statements.through_integer),
+    (3, "freezes", statements.freeze),
+    (2, "odd indices", statements.index_oddly),
+    (2, "pointer masks", statements.mask),
     (4, "atomics", statements.atomic),
+    (1, "atomics", statements.atomic_access),
     (3, "aggregate values", statements.take_member),
     (3, "aggregate values", statements.put_member),
     (2, "pointer vectors", statements.take_member),
     (2, "pointer vectors", statements.put_member),
     (6, "builtins", call_builtin),
     (2, "memory intrinsics", statements.memory_intrinsic),
+    (1, "memory intrinsics", statements.short_lived),
 ]
 
 
 def function_text(program: Program, signature: Signature) -> str:
     writer = Writer(program, signature)
-    header = f"define {'internal ' * program.logical}{statements.header(signature)}"
+    header = f"define {'internal ' * program.logical}{signature.header}"
     if signature.is_entry and program.logical:
         header = SHADER_ENTRY
         writer.emit(f"%n = load i32, {statements.bind_buffer(writer, I32, 0, Operand(I32, '0'))}")

@@ -36,11 +36,14 @@ _OPENCL = _EVERYWHERE | {
     "nested globals": 0.2,
     "self-referential globals": 0.05,
     "atomics": 0.2,
-    "pointer atomics": 0.05,
+    "pointer atomics": 0.2,
     "builtins": 0.35,
     "events as pointers": 0.4,
     "memory intrinsics": 0.12,
+    "freezes": 0.1,
     "unsized arrays": 0.06,
+    "odd indices": 0.05,
+    "pointer masks": 0.01,
     "one-lane vectors": 0.03,
     "aggregate merges": 0.03,
     "aggregates in signatures": 0.04,
@@ -62,38 +65,14 @@ class Environment(NamedTuple):
         return self.name == "Vulkan"
 
 
-ENVIRONMENTS = [
-    (
-        11,
-        Environment(
-            "OpenCL 64",
-            "spirv64-unknown-unknown",
-            f"e-{_VECTORS}-G1",
-            I64,
-            _OPENCL,
-            (GLOBAL, CONSTANT, LOCAL),
-        ),
-    ),
-    (
-        6,
-        Environment(
-            "OpenCL 32",
-            "spirv32-unknown-unknown",
-            f"e-p:32:32-{_VECTORS}-G1",
-            I32,
-            _OPENCL,
-            (GLOBAL, CONSTANT, LOCAL),
-        ),
-    ),
-    (
-        3,
-        Environment(
-            "Vulkan",
-            "spirv-unknown-vulkan1.3-compute",
-            f"e-{_VECTORS}-G10",
-            I32,
-            _VULKAN,
-            (SHADER_PRIVATE, LOCAL),
-        ),
-    ),
-]
+OPENCL_64 = Environment(
+    "OpenCL 64", "spirv64-unknown-unknown", f"e-{_VECTORS}-G1", I64, _OPENCL, (GLOBAL, CONSTANT, LOCAL)
+)
+OPENCL_32 = OPENCL_64._replace(
+    name="OpenCL 32", triple="spirv32-unknown-unknown", layout=f"e-p:32:32-{_VECTORS}-G1", size_type=I32
+)
+VULKAN = Environment(
+    "Vulkan", "spirv-unknown-vulkan1.3-compute", f"e-{_VECTORS}-G10", I32, _VULKAN, (SHADER_PRIVATE, LOCAL)
+)
+ENVIRONMENTS = [(11, OPENCL_64), (6, OPENCL_32), (3, VULKAN)]
+"""Each with its weight."""

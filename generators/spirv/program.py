@@ -53,6 +53,12 @@ class Signature:
     parameters: list[Operand] = field(default_factory=list)
     is_entry: bool = False
 
+    @property
+    def header(self) -> str:
+        convention = "spir_kernel" if self.is_entry else "spir_func"
+        parameters = ", ".join([*map(str, self.parameters), "i32 %n"])
+        return f"{convention} {self.result.type} {self.name}({parameters})"
+
 
 class Program:
     def __init__(self, choices: Choices) -> None:
@@ -102,22 +108,24 @@ class Program:
         if isinstance(type, FloatType):
             return self.choices.pick(["0.0", "1.0"])
         if isinstance(type, PointerType):
-            return self.constant_address(type) or "null"
+            return (self.constant_address(type) if self.choices.chance(0.8) else None) or "null"
         if not member_count(type) or self.choices.chance(0.3):
             return "zeroinitializer"
         members = (member_type(type, index) for index in range(member_count(type)))
         listed = ", ".join(f"{member} {self.constant(member)}" for member in members)
-        return (
-            f"{{ {listed} }}"
-            if isinstance(type, StructType)
-            else f"[{listed}]"
-            if type.is_aggregate
-            else f"<{listed}>"
-        )
+        if isinstance(type, StructType):
+            return f"{{ {listed} }}"
+        return f"[{listed}]" if type.is_aggregate else f"<{listed}>"
+
+    def mention(self, function: Signature) -> str:
+        """Its name. An external function is declared only once something uses it."""
+        if function in self.externals:
+            self.declarations[function.name] = f"declare {function.header}"
+        return function.name
 
     def constant_address(self, type: PointerType) -> str | None:
-        if type is PTR and self.has("function pointers") and len(self.functions) > 1:
-            return self.choices.pick(self.functions[:-1]).name
+        if type is PTR and self.has("function pointers") and (called := self.functions[:-1] + self.externals):
+            return self.mention(self.choices.pick(called))
         castable = type.address_space == GENERIC and self.has("constant expressions")
         spaces = (GLOBAL,) if castable else (type.address_space,)
         candidates = [

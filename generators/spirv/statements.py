@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from difftest.ir.types import (
+    FLOAT,
     I1,
     I8,
     I32,
@@ -19,7 +20,7 @@ from difftest.ir.types import (
     member_type,
 )
 from generators.spirv.environments import GENERIC, GLOBAL, LOCAL, STORAGE_BUFFER
-from generators.spirv.program import Operand, Signature
+from generators.spirv.program import Operand
 from generators.spirv.writer import CASTABLE, Writer
 
 
@@ -75,6 +76,14 @@ def index(writer: Writer) -> None:
         _gep(writer, type, pointer, writer.choices.pick([str(writer.number), "i32 1", "i32 0"]), type)
 
 
+def index_oddly(writer: Writer) -> None:
+    """A GEP may have an index of any width, or none."""
+    pointer = writer.address()
+    type = writer.used_as(pointer)
+    indices = [str(writer.value(writer.choices.pick([I8, I64, I1])))] if writer.choices.chance(0.8) else []
+    writer.define(pointer.type, ", ".join([f"getelementptr {type}", str(pointer), *indices]), type)
+
+
 def offset(writer: Writer) -> None:
     """What instcombine makes of a constant GEP: the offset of a member, which is not the first byte."""
     pointer = writer.address()
@@ -89,10 +98,18 @@ def offset(writer: Writer) -> None:
         _gep(writer, I8, pointer, f"{writer.size_type} {position}", member)
 
 
+def _mergeable(writer: Writer) -> Operand:
+    whole = writer.find(lambda value: value.type.is_aggregate) if writer.has("aggregate merges") else None
+    return whole or writer.address()
+
+
+def freeze(writer: Writer) -> None:
+    value = _mergeable(writer)
+    writer.define(value.type, f"freeze {value}", value.pointee)
+
+
 def select(writer: Writer) -> None:
-    first = writer.address()
-    if writer.has("aggregate merges"):
-        first = writer.find(lambda value: value.type.is_aggregate) or first
+    first = _mergeable(writer)
     arms = writer.choices.shuffled([first, writer.value(first.type, first.pointee)])
     writer.define(first.type, f"select {writer.condition()}, {arms[0]}, {arms[1]}", first.pointee)
 
@@ -118,6 +135,20 @@ def through_integer(writer: Writer) -> None:
     source = writer.address()
     integer = writer.define(writer.size_type, f"ptrtoint {source} to {writer.size_type}")
     writer.define(source.type, f"inttoptr {integer} to {source.type}", writer.used_as(source))
+
+
+def mask(writer: Writer) -> None:
+    source, bits = writer.address(), Operand(writer.size_type, "-4")
+    writer.intrinsic(source.type, "ptrmask", [source.type, bits.type], [source, bits], source.pointee)
+
+
+def atomic_access(writer: Writer) -> None:
+    if pointer := writer.pointer([GLOBAL, LOCAL, GENERIC]):
+        type = writer.choices.pick([I32, I64, FLOAT])
+        if writer.choices.chance(0.5):
+            writer.define(type, f"load atomic {type}, {pointer} acquire, align 8")
+        else:
+            writer.emit(f"store atomic {writer.value(type)}, {pointer} release, align 8")
 
 
 def atomic(writer: Writer) -> None:
@@ -162,11 +193,10 @@ def call(writer: Writer) -> None:
         return
     callee = writer.choices.pick(callable + program.externals)
     arguments = [_argument(writer, parameter) for parameter in callee.parameters]
-    target = callee.name
     if writer.has("function pointers") and writer.choices.chance(0.5):
         target = (writer.pointer([0]) or writer.define(PTR, f"load ptr, {writer.address()}")).name
-    elif callee in program.externals:
-        program.declarations[callee.name] = f"declare {header(callee)}"
+    else:
+        target = program.mention(callee)
     listed = ", ".join(map(str, [*arguments, writer.number]))
     writer.define(
         callee.result.type, f"call spir_func {callee.result.type} {target}({listed})", callee.result.pointee
@@ -182,26 +212,21 @@ def _argument(writer: Writer, parameter: Operand) -> Operand:
     return writer.value(parameter.type, parameter.pointee)._replace(attribute=parameter.attribute)
 
 
-def header(function: Signature) -> str:
-    convention = "spir_kernel" if function.is_entry else "spir_func"
-    parameters = ", ".join([*map(str, function.parameters), "i32 %n"])
-    return f"{convention} {function.result.type} {function.name}({parameters})"
-
-
 def memory_intrinsic(writer: Writer) -> None:
-    target, source = writer.address(writable=True), writer.address()
-    rest = [Operand(writer.size_type, writer.choices.pick(["4", "16"])), Operand(I1, "false")]
-    match writer.choices.below(3):
-        case 0:
-            writer.intrinsic(
-                VOID, "memcpy", [target.type, source.type, writer.size_type], [target, source, *rest]
-            )
-        case 1:
-            writer.intrinsic(
-                VOID, "memset", [target.type, writer.size_type], [target, Operand(I8, "0"), *rest]
-            )
-        case _:
-            writer.intrinsic(VOID, "lifetime.start", [PTR], [writer.alloca(writer.program.pointee())])
+    target, size_type = writer.address(writable=True), writer.size_type
+    size = writer.value(size_type) if writer.choices.chance(0.3) else Operand(size_type, "16")
+    name = writer.choices.pick(["memcpy", "memset", "memmove"])
+    source = writer.value(I8) if name == "memset" else writer.address()
+    overloads = [target.type, size_type] if name == "memset" else [target.type, source.type, size_type]
+    writer.intrinsic(VOID, name, overloads, [target, source, size, Operand(I1, "false")])
+
+
+def short_lived(writer: Writer) -> None:
+    slot = writer.alloca(writer.program.pointee())
+    writer.intrinsic(VOID, "lifetime.start", [PTR], [slot])
+    if writer.choices.chance(0.5):
+        store(writer)
+        writer.intrinsic(VOID, "lifetime.end", [PTR], [slot])
 
 
 def buffer_element(writer: Writer) -> Operand:
