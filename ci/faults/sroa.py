@@ -27,7 +27,7 @@ FAULTS = [
     Fault("members keep the alignment of the whole", aggregates._split_store, "align, offset)", "align, 0)"),
     Fault("an unfolded GEP loses its flags", unfolding._specialised, "gep.flags", "frozenset()"),
     Fault("a store may run off the end", slices._Walk._access, "is_store and offset + size", "0 and size"),
-    Fault("an overlap does not extend a partition", partitions._extent, "max(end, piece.end)", "end"),
+    Fault("an overlap does not extend a partition", partitions._extent, "end = piece.end", "pass"),
     Fault("copies are not pre-split", presplit._plan, "if crosses and", "if False and"),
     Fault("wrappers are not stripped", partition_types.strip_wrappers, "type = inner", "break"),
     Fault("big-endian parts are shifted as little-endian", widening._shift, "layout.big_endian", "False"),

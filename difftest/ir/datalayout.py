@@ -86,6 +86,8 @@ class DataLayout:
         self._aggregate = Alignment(1, 8)
         self._structs: dict[StructType, StructLayout] = {}
         self._bits: dict[Type, int] = {}
+        self._strides: dict[Type, int] = {}
+        self._index_types: dict[Type, IntType] = {}
         self._alignments: dict[Type, Alignment] = {}
         for specification in text.split("-") if text else ():
             try:
@@ -139,7 +141,10 @@ class DataLayout:
 
     def index_type(self, pointer_type: Type) -> IntType:
         """The integer in which a GEP on this pointer (or on each lane) computes its offset."""
-        return IntType(self._pointer_of(pointer_type).index_bits)
+        type = self._index_types.get(pointer_type)
+        if type is None:
+            type = self._index_types[pointer_type] = IntType(self._pointer_of(pointer_type).index_bits)
+        return type
 
     def int_ptr_type(self, pointer_type: Type) -> Type:
         """The integer, or vector of them, as wide as the pointer."""
@@ -185,7 +190,10 @@ class DataLayout:
 
     def alloc_size(self, type: Type) -> int:
         """The distance between neighbours in an array."""
-        return align_up(self.size_in_bits(type) + 7 >> 3, self.alignment(type).abi)
+        size = self._strides.get(type)
+        if size is None:
+            size = self._strides[type] = align_up(self.store_size(type), self.alignment(type).abi)
+        return size
 
     def abi_align(self, type: Type) -> int:
         return self.alignment(type).abi

@@ -9,6 +9,7 @@ from difftest.ir.types import (
     ArrayType,
     FloatType,
     FunctionType,
+    IntType,
     PointerType,
     StructType,
     TargetType,
@@ -21,12 +22,14 @@ _IRREGULAR: dict[Type, str] = {BFLOAT: "bf16", PPC_FP128: "ppcf128", VOID: "isVo
 
 def mangle(type: Type) -> str:
     """A type as it is spelt in an intrinsic's name: the `p0` and `i64` of `llvm.memset.p0.i64`."""
+    if isinstance(type, IntType):
+        return type.text
+    if isinstance(type, PointerType):
+        return f"p{type.address_space}"
     members = "".join(map(mangle, type.subtypes))
     match type:
         case _ if type in _IRREGULAR:
             return _IRREGULAR[type]
-        case PointerType():
-            return f"p{type.address_space}"
         case FloatType():
             return f"f{type.bits}"
         case VectorType():

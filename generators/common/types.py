@@ -33,9 +33,9 @@ from difftest.ir.types import (
 )
 
 _ORDINARY = (I32, I8, I16, I64)
-_SUB_BYTE_BITS = (1, 2, 3, 4, 4, 5, 6, 7)
-_ODD_BITS = (9, 12, 15, 17, 20, 23, 31, 33, 47, 63, 65)
-_UNUSUAL_BYTE_BITS = (24, 24, 40, 48, 56, 72, 80, 96, 128, 128, 256)
+_SUB_BYTE = [IntType(bits) for bits in (1, 2, 3, 4, 4, 5, 6, 7)]
+_ODD = [IntType(bits) for bits in (9, 12, 15, 17, 20, 23, 31, 33, 47, 63, 65)]
+_UNUSUAL_BYTES = [IntType(bits) for bits in (24, 24, 40, 48, 56, 72, 80, 96, 128, 128, 256)]
 _RARE_FLOATS = (HALF, BFLOAT, X86_FP80, FP128, PPC_FP128)
 
 
@@ -63,9 +63,9 @@ class TypePalette:
             ("rare floats", 0.18, _RARE_FLOATS),
             ("pointers as data", 0.35, self.pointers),
             ("booleans", 0.12, (I1,)),
-            ("sub-byte integers", 0.15, [IntType(bits) for bits in _SUB_BYTE_BITS]),
-            ("odd-width integers", 0.15, [IntType(bits) for bits in _ODD_BITS]),
-            ("unusual byte widths", 0.2, [IntType(bits) for bits in _UNUSUAL_BYTE_BITS]),
+            ("sub-byte integers", 0.15, _SUB_BYTE),
+            ("odd-width integers", 0.15, _ODD),
+            ("unusual byte widths", 0.2, _UNUSUAL_BYTES),
         ]
         for name, probability, family in families[: 1 if ordinary else None]:
             if choices.feature(name, probability):

@@ -20,7 +20,7 @@ def load(program: Program, region: Region, access: Access) -> Value:
     promises = load_metadata(program, type, expected)
     name = program.out.define(
         "v",
-        f"load {before}{type}, {source.typed}{after}, align {alignment(program, source)}"
+        f"load {before}{type.text}, {source.typed}{after}, align {alignment(program, source)}"
         f"{promises}{access_metadata(program, source, source.size)}",
     )
     if expected is None:

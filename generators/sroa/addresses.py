@@ -19,14 +19,13 @@ def address(program: Program, region: Region, access: Access, size: int | None =
     if program.sometimes("pointer detours", 0.25, 0.25):
         region = detour(program, region)
     pointer = _offset_pointer(program, region, access)
-    piece = Region(
-        pointer,
-        region.pointer_type,
-        type,
-        min(program.extent(type), max(region.size - offset, 0)) if size is None else size,
-        common_alignment(region.align, offset),
-        tuple([Place(allocation, start + offset) for allocation, start in region.places]),
-    )
+    if size is None:
+        size = min(program.extent(type), max(region.size - offset, 0))
+    align, places = region.align, region.places
+    if offset:
+        align = common_alignment(align, offset)
+        places = tuple([Place(allocation, start + offset) for allocation, start in places])
+    piece = Region(pointer, region.pointer_type, type, size, align, places)
     if program.sometimes("address space casts", 0.12, 0.3):
         piece = cast_to(program, piece, PointerType(program.choices.pick([0, 1, *program.spaces])))
     return piece

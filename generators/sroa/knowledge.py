@@ -7,7 +7,8 @@ pointer that went through memory is followed only if it is certain to be the one
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
+from operator import attrgetter
 from typing import NamedTuple, TypeAlias
 
 from difftest.ir.types import PointerType, Type
@@ -36,6 +37,8 @@ class Access(NamedTuple):
     type: Type
 
 
+_ALLOCATION = attrgetter("allocation")
+
 Style: TypeAlias = Callable[..., Access]
 """A way to choose the pieces of a region that loads and stores touch; see `shapes`."""
 
@@ -56,7 +59,7 @@ class Region:
     places: tuple[Place, ...]
     styles: tuple[Style, ...] = ()
     history: list[Access] = field(default_factory=list)
-    """Whether `pointer` is the alloca instruction itself."""
+    """The pieces that have been chosen so far. Later accesses often return to them."""
 
     @property
     def typed(self) -> str:
@@ -66,8 +69,8 @@ class Region:
     def is_writable(self) -> bool:
         return not any(place.allocation.is_constant for place in self.places)
 
-    def may_overlap(self, other: Region) -> bool:
-        return any(mine.allocation is theirs.allocation for mine in self.places for theirs in other.places)
+    def may_lie_in(self, allocation: Allocation) -> bool:
+        return allocation in map(_ALLOCATION, self.places)
 
 
 def either(regions: Sequence[Region], pointer: str) -> Region:
@@ -115,16 +118,16 @@ class Knowledge:
 
     def unwritten(self, region: Region, offset: int, size: int) -> int:
         """How many of these bytes may never have been written."""
-        return max(
-            (_span(start + offset, size) & ~self.written.get(allocation, 0)).bit_count()
-            * allocation.needs_writing
-            for allocation, start in region.places
-        )
+        most = 0
+        for allocation, start in region.places:
+            if allocation.needs_writing:
+                missing = _span(start + offset, size) & ~self.written.get(allocation, 0)
+                most = max(most, missing.bit_count())
+        return most
 
     def content(self, region: Region, access: Access) -> Value | None:
         """What a load would return, if that is known."""
-        found = [self.contents.get(Place(base, start + access.offset)) for base, start in region.places]
-        value = _merge([entry and entry[1] for entry in found])
+        value = _merge([self.contents.get(Place(base, at + access.offset)) for base, at in region.places])
         return value if value and value.type is access.type else None
 
     def write(self, region: Region, offset: int, size: int, value: Value | None = None) -> None:
@@ -143,15 +146,16 @@ class Knowledge:
         self.write(region, 0, region.size)
         self.written[region.places[0].allocation] = 0
 
-    def retire(self, dead: Region) -> None:
+    def retire(self, slot: Region) -> None:
         """Drop every way to reach a slot whose lifetime is over."""
-
-        def survives(value: Value) -> bool:
-            return not (value.target and value.target.may_overlap(dead))
-
-        self.regions = [region for region in self.regions if not region.may_overlap(dead)]
-        self.values = [value for value in self.values if survives(value)]
-        self.contents = {place: entry for place, entry in self.contents.items() if survives(entry[1])}
+        dead = slot.places[0].allocation
+        self.regions = [region for region in self.regions if not region.may_lie_in(dead)]
+        self.values = [each for each in self.values if not (each.target and each.target.may_lie_in(dead))]
+        self.contents = {
+            place: (size, value)
+            for place, (size, value) in self.contents.items()
+            if place.allocation is not dead and not (value.target and value.target.may_lie_in(dead))
+        }
 
     def after(self, arms: Sequence[Knowledge]) -> Knowledge:
         """What holds where `arms` meet, if all of them started from here."""
@@ -159,16 +163,18 @@ class Knowledge:
         for arm in arms[1:]:
             merged.written = {base: mask & arm.written.get(base, 0) for base, mask in merged.written.items()}
         for place, (size, _) in arms[0].contents.items():
-            value = _merge([arm.contents[place][1] if place in arm.contents else None for arm in arms])
-            if value:
+            if value := _merge([arm.contents.get(place) for arm in arms]):
                 merged.contents[place] = (size, value)
         return merged
 
 
-def _merge(candidates: Sequence[Value | None]) -> Value | None:
-    """What is true of a value that is one of these. Its text means nothing."""
-    values = [value for value in candidates if value]
-    if len(values) < len(candidates) or any(value.type is not values[0].type for value in values):
+def _merge(candidates: Sequence[tuple[int, Value] | None]) -> Value | None:
+    """What is true of a value that is one of these contents. Its text means nothing."""
+    first = candidates[0]
+    if first is None or candidates.count(first) == len(candidates):
+        return first and first[1]
+    values = [entry[1] for entry in candidates if entry and entry[1].type is first[1].type]
+    if len(values) < len(candidates):
         return None
     targets = [value.target for value in values if value.target]
     known = len(targets) == len(values) and len({target.pointer_type for target in targets}) == 1
@@ -178,4 +184,5 @@ def _merge(candidates: Sequence[Value | None]) -> Value | None:
 
 def renamed(region: Region, pointer: str, pointer_type: PointerType | None = None) -> Region:
     """The same memory, reached through another pointer."""
-    return replace(region, pointer=pointer, pointer_type=pointer_type or region.pointer_type)
+    shape = region.type, region.size, region.align, region.places, region.styles, region.history
+    return Region(pointer, pointer_type or region.pointer_type, *shape)

@@ -36,6 +36,7 @@ class Listing:
         """Appended to every instruction."""
         self.instruction_count = 0
         self._declarations: dict[str, str] = {}
+        self._callees: dict[tuple[object, ...], str] = {}
         self._nodes: dict[str | int, tuple[str, str]] = {}
         self._names = 0
 
@@ -49,9 +50,10 @@ class Listing:
 
     def define(self, stem: str, instruction: str) -> str:
         """Emit an instruction that has a result, and return the result's name."""
-        name = self.name(stem)
-        self.emit(f"%{name} = {instruction}")
-        return f"%{name}"
+        self._names += 1
+        name = f"%{stem}{self._names}"
+        self.emit(f"{name} = {instruction}")
+        return name
 
     def start(self, label: str) -> None:
         self.block = Block(label)
@@ -71,9 +73,11 @@ class Listing:
         attributes: str = "",
     ) -> str:
         """The callee's name. It is mangled like an intrinsic's, so a family has one member per type."""
-        name = "@" + spell(".".join([family, *map(mangle, overloads)]))
-        self._declarations[name] = f"declare {result} {name}({parameters}) {attributes}".rstrip()
-        return name
+        key = (family, *overloads)
+        if key not in self._callees:
+            name = self._callees[key] = "@" + spell(".".join([family, *map(mangle, overloads)]))
+            self._declarations[name] = f"declare {result.text} {name}({parameters}) {attributes}".rstrip()
+        return self._callees[key]
 
     def node(self, body: str) -> str:
         """The number of a metadata node. In a distinct node, SELF stands for that number."""

@@ -34,7 +34,7 @@ class Action(NamedTuple):
 class Program:
     def __init__(self, choices: Choices, actions: Sequence[Action]) -> None:
         self.choices = choices
-        self.feature = choices.feature
+        self.feature, self._features = choices.feature, choices.features
         self.out = Listing()
         self.layout = DataLayout(random_layout(choices))
         self.spaces = [self.layout.alloca_address_space]
@@ -65,9 +65,10 @@ class Program:
 
     def sometimes(self, feature: str, probability: float, rate: float) -> bool:
         """True at `rate` in the cases that have the feature, and never in the others."""
-        if self.choices.features.get(feature) is False:  # The usual answer, asked for hundreds of times.
-            return False
-        return self.choices.feature(feature, probability) and self.choices.chance(rate)
+        is_on = self._features.get(feature)  # Asked hundreds of times a case, and drawn only once.
+        if is_on is None:
+            is_on = self.feature(feature, probability)
+        return is_on and self.choices.chance(rate)
 
     def extent(self, type: Type) -> int:
         """The most bytes that a load or store of this type may touch."""

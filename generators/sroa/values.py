@@ -3,13 +3,8 @@
 from __future__ import annotations
 
 from difftest.ir.printer import format_value
-from difftest.ir.types import (
-    IntType,
-    PointerType,
-    Type,
-    VectorType,
-)
-from generators.common.constants import random_constant
+from difftest.ir.types import IntType, PointerType, Type, VectorType
+from generators.common.constants import boundary_integer, random_constant
 from generators.sroa.knowledge import Value
 from generators.sroa.program import Program
 
@@ -43,6 +38,8 @@ def constant(program: Program, type: Type, *, plain: bool = False) -> Value:
         if expression:
             return Value(type, expression)
     undefined = 0.35 if not plain and program.feature("undef and poison", _UNDEFINED) else 0.0
+    if isinstance(type, IntType) and not undefined:  # Most are, and need not be built to be printed.
+        return Value(type, str(boundary_integer(program.choices, type.bits)), True)
     text = format_value(random_constant(program.choices, type, undefined)).removeprefix(f"{type} ")
     return Value(type, text, "undef" not in text and "poison" not in text)
 

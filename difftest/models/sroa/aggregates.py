@@ -5,7 +5,6 @@ GEPs through phis and selects (see `unfolding`).
 """
 
 from collections.abc import Iterator
-from functools import cache
 from itertools import islice
 
 from difftest.ir.calls import Call
@@ -14,7 +13,8 @@ from difftest.ir.datalayout import DataLayout, common_alignment
 from difftest.ir.dominators import reverse_post_order
 from difftest.ir.errors import Unsupported
 from difftest.ir.instructions import Alloca, GetElementPtr, InsertValue, Instruction, Load, Store
-from difftest.ir.types import StructType, Type, member_count, member_type
+from difftest.ir.module import BasicBlock
+from difftest.ir.types import ArrayType, StructType, Type, member_count, member_type
 from difftest.ir.values import Value
 from difftest.models.sroa.analysis.intrinsics import intrinsic_of
 from difftest.models.sroa.analysis.pointers import strip_inbounds_offsets
@@ -33,37 +33,41 @@ _UNCHECKED_UNFOLDINGS = 200
 
 def split_aggregate_accesses(state: State, alloca: Alloca) -> None:
     seen: set[Value] = set()
-    pending: list[tuple[Instruction, int]] = []
-
-    def follow(pointer: Instruction) -> None:
-        for user, index in pointer.uses:
-            if user not in seen and isinstance(user, Instruction):
-                seen.add(user)
-                pending.append((user, index))
-
-    reachable = cache(lambda: set(reverse_post_order(state.function)))
+    pending = _new_users(alloca, seen)
     unfoldings = 0
-    follow(alloca)
+    reachable: set[BasicBlock] = set()
     while pending:
         user, index = pending.pop()
         if isinstance(user, Load):
             if _has_members(user.type) and user.is_simple:
                 _split_load(state, user)
         elif isinstance(user, Store):
-            if _has_members(user.value.type) and user.is_simple and index == 1:
+            if index == 1 and _has_members(user.operands[0].type) and user.is_simple:
                 _split_store(state, user)
         elif user.opcode in DERIVING_OPCODES:
             # In unreachable code a GEP may feed its own select, and LLVM unfolds that for ever.
-            endless = unfoldings > _UNCHECKED_UNFOLDINGS and user.block not in reachable()
+            if unfoldings > _UNCHECKED_UNFOLDINGS and not reachable:
+                reachable = set(reverse_post_order(state.function))
+            endless = reachable and user.block not in reachable
             if isinstance(user, GetElementPtr) and not endless and (unfolded := unfold(state, user)):
                 seen.add(user := unfolded)
                 unfoldings += 1
-            follow(user)
+            pending += _new_users(user, seen)
+
+
+def _new_users(pointer: Instruction, seen: set[Value]) -> list[tuple[Instruction, int]]:
+    """The first use by each instruction that is not yet in `seen`, which it then joins."""
+    found = []
+    for user, index in pointer.uses:
+        if user not in seen and isinstance(user, Instruction):
+            seen.add(user)
+            found.append((user, index))
+    return found
 
 
 def _has_members(type: Type) -> bool:
     """No GEP can address the members of a scalable struct. LLVM tries to, and aborts."""
-    return type.is_aggregate and not (isinstance(type, StructType) and type.is_scalable)
+    return isinstance(type, ArrayType) or (isinstance(type, StructType) and not type.is_scalable)
 
 
 def _scalars(layout: DataLayout, type: Type) -> Iterator[tuple[tuple[int, ...], int, Type]]:

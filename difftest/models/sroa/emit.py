@@ -29,7 +29,7 @@ _LONGEST_NAME = 100
 
 
 def _all_constant(*values: Value) -> bool:
-    return all(isinstance(value, Constant) for value in values)
+    return isinstance(values[0], Constant) and all(isinstance(value, Constant) for value in values)
 
 
 class Emitter:
@@ -50,9 +50,10 @@ class Emitter:
     def add(self, instruction: InstructionT, name: str = "") -> InstructionT:
         if name:
             instruction.name = (self.prefix + name)[:_LONGEST_NAME]
-        instruction.insert_before(self.position)
-        if self.position.debug_records and not self.ahead_of_records:
-            instruction.take_debug_records(self.position)
+        position = self.position
+        position.parent.link(instruction, position.previous, position)
+        if position.debug_records and not self.ahead_of_records:
+            instruction.take_debug_records(position)
         if self.location is not None:
             instruction.metadata["dbg"] = self.location
         return instruction

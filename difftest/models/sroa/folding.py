@@ -44,13 +44,9 @@ _CAST_PAIRS = {
 
 
 def _bits_of(value: Value | None) -> int | None:
-    return (
-        value.value
-        if isinstance(value, ConstantInt)
-        else value.bits
-        if isinstance(value, ConstantFloat)
-        else None
-    )
+    if isinstance(value, ConstantInt):
+        return value.value
+    return value.bits if isinstance(value, ConstantFloat) else None
 
 
 def _from_bits(type: Type, bits: int) -> Constant:

@@ -11,7 +11,7 @@ from difftest.ir.instructions import Alloca, Instruction, Load, Store
 from difftest.ir.module import BasicBlock
 from difftest.ir.values import Value
 from difftest.models.sroa.analysis.intrinsics import LIFETIME_MARKERS, intrinsic_of
-from difftest.models.sroa.analysis.loads import accessed_type
+from difftest.models.sroa.analysis.loads import Access, accessed_type
 from difftest.models.sroa.slices import Slice
 from difftest.models.sroa.ssa_updater import SsaUpdater
 from difftest.models.sroa.state import State
@@ -23,8 +23,8 @@ def forward_stores(state: State, alloca: Alloca, slices: list[Slice]) -> int:
     removed = 0
     for group in _overlapping_groups(slices):
         accesses = [piece.user for piece in group]
-        if all(isinstance(access, Load | Store) and access.is_simple for access in accesses):
-            shapes = {(piece.begin, piece.end, accessed_type(piece.user)) for piece in group}
+        if all(isinstance(access, Access) and access.is_simple for access in accesses):
+            shapes = {(piece.begin, piece.end, piece.type) for piece in group}
             if len(shapes) == 1:
                 removed += _forward(state, alloca, accesses)
     return removed

@@ -17,7 +17,7 @@ from difftest.ir.types import I1, PTR, VOID, ArrayType, FloatType, FunctionType,
 from difftest.ir.values import User, Value
 from difftest.models.sroa.analysis.assumptions import drop_assumed_use
 from difftest.models.sroa.analysis.intrinsics import LIFETIME_MARKERS, intrinsic_of
-from difftest.models.sroa.analysis.loads import accessed_type
+from difftest.models.sroa.analysis.loads import Access, accessed_type
 from difftest.models.sroa.analysis.nonnull import NonNullAnalysis
 from difftest.models.sroa.analysis.order import Dominance
 from difftest.models.sroa.analysis.pointers import has_zero_indices
@@ -35,7 +35,7 @@ def is_promotable(alloca: Alloca) -> bool:
 
 
 def _allows_promotion(alloca: Alloca, user: User, index: int) -> bool:
-    if isinstance(user, Load | Store):
+    if isinstance(user, Access):
         return (
             index == user.pointer_index and not user.volatile and accessed_type(user) is alloca.allocated_type
         )
@@ -93,11 +93,12 @@ class _Promotion:
         """Promote the alloca by a shortcut and say so, or else place its phis."""
         state = self.state
         self._drop_markers(alloca)
+        accesses = [user for user in alloca.users if isinstance(user, Instruction)]
         debug = None
-        if state.records.present and alloca.use_count:
+        if state.records.present and accesses:
             debug = PromotedVariables(state.records, state.layout, alloca, self.spent_records)
-        stores = [user for user in alloca.users if isinstance(user, Store)]
-        in_one_block = len({user.block for user in alloca.users if isinstance(user, Instruction)}) <= 1
+        stores = [access for access in accesses if isinstance(access, Store)]
+        in_one_block = len({access.block for access in accesses}) <= 1
         only_store = len(stores) == 1 and self._forward_only_store(alloca, stores[0])
         if not only_store and not (in_one_block and self._forward_within_block(alloca)):
             self._place_phis(_Variable(alloca, debug, Undef(alloca.allocated_type)))
@@ -113,7 +114,7 @@ class _Promotion:
 
     def _drop_markers(self, pointer: Instruction) -> None:
         for user, index in pointer.uses:
-            if isinstance(user, Instruction) and not isinstance(user, Load | Store) and user.block:
+            if not isinstance(user, Access) and isinstance(user, Instruction) and user.block:
                 if intrinsic_of(user) == "assume":
                     drop_assumed_use(user, index)
                 else:
@@ -219,7 +220,7 @@ class _Promotion:
 
     def _rename_block(self, block: BasicBlock) -> None:
         for access in block:
-            if isinstance(access, Load | Store) and (variable := self.variables.get(access.pointer)):
+            if isinstance(access, Access) and (variable := self.variables.get(access.pointer)):
                 if isinstance(access, Load):
                     self._replace_load(access, variable.value)
                     continue

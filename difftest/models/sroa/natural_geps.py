@@ -11,11 +11,11 @@ what it points to; its definition may, or a GEP on it.
 from difftest.ir.calls import Call
 from difftest.ir.constants import ConstantExpr, ConstantInt, i32
 from difftest.ir.datalayout import DataLayout
-from difftest.ir.instructions import Alloca, GetElementPtr, Instruction, Load, Store, indexed_type
+from difftest.ir.instructions import Alloca, GetElementPtr, Instruction, indexed_type
 from difftest.ir.module import Argument, GlobalVariable
 from difftest.ir.types import I8, ArrayType, IntType, PointerType, StructType, Type, VectorType, member_type
 from difftest.ir.values import Value
-from difftest.models.sroa.analysis.loads import accessed_type
+from difftest.models.sroa.analysis.loads import Access, accessed_type
 from difftest.models.sroa.analysis.pointers import Operation, constant_offset
 from difftest.models.sroa.emit import INBOUNDS, Emitter
 from difftest.models.sroa.slices import users_through
@@ -58,14 +58,14 @@ def naturalise(state: State) -> None:
     for access in dict.fromkeys(state.new_accesses):
         for index, pointer in enumerate(access.operands[:2]):
             is_address = isinstance(access, Call) or (
-                isinstance(access, Load | Store) and index == access.pointer_index
+                isinstance(access, Access) and index == access.pointer_index
             )
             if is_address and isinstance(pointer.type, PointerType):
                 _readdress(state, access, index, _wanted_by(access), access)
     # What is left feeds a phi, a select or a cast.
     for gep in offsets:
         if isinstance(gep, Instruction) and gep.use_count:
-            accesses = (user for _, user in users_through(gep) if isinstance(user, Load | Store))
+            accesses = (user for _, user in users_through(gep) if isinstance(user, Access))
             wanted = _wanted_by(next(accesses, gep))
             for user, index in gep.uses:
                 assert isinstance(user, Instruction)
@@ -74,7 +74,7 @@ def naturalise(state: State) -> None:
 
 
 def _wanted_by(access: Instruction) -> Type:
-    return accessed_type(access) if isinstance(access, Load | Store) else I8
+    return accessed_type(access) if isinstance(access, Access) else I8
 
 
 def _readdress(state: State, user: Instruction, index: int, wanted: Type, position: Instruction) -> None:

@@ -11,9 +11,7 @@ from typing import NamedTuple
 from difftest.ir.calls import Call
 from difftest.ir.datalayout import DataLayout
 from difftest.ir.errors import Unsupported
-from difftest.ir.instructions import Load, Store
 from difftest.ir.types import I8, ArrayType, FloatType, IntType, StructType, Type, VectorType
-from difftest.models.sroa.analysis.loads import accessed_type
 from difftest.models.sroa.partitions import Partition
 from difftest.models.sroa.vectors import promotable_vector_type
 from difftest.models.sroa.widening import can_widen
@@ -74,7 +72,7 @@ def _types_in_use(partition: Partition) -> tuple[Type | None, IntType | None]:
     for piece in partition.slices:
         if piece.begin != begin or piece.end != partition.end or isinstance(piece.user, Call):
             continue
-        type = accessed_type(piece.user) if isinstance(piece.user, Load | Store) else None
+        type = piece.type
         if isinstance(type, IntType):
             if type.bits % 8 or type.bits // 8 > partition.end - begin:
                 continue
@@ -123,9 +121,7 @@ def strip_wrappers(layout: DataLayout, type: Type) -> Type:
     """`{ [1 x float] }` is as good as `float`, which can be promoted."""
     while isinstance(type, ArrayType | StructType) and type.subtypes:
         inner = type.subtypes[layout.struct_layout(type).field_at(0) if isinstance(type, StructType) else 0]
-        if layout.alloc_size(type) > layout.alloc_size(inner) or layout.size_in_bits(
-            type
-        ) > layout.size_in_bits(inner):
+        if any(size(type) > size(inner) for size in (layout.alloc_size, layout.size_in_bits)):
             break
         type = inner
     return type

@@ -9,34 +9,26 @@ are cut to fit, and fill the gaps in between:
     partitions             [0 )[4 )[8 )[12)
 """
 
-from bisect import bisect_right
 from collections.abc import Iterator
-from dataclasses import dataclass
 
-from difftest.ir.instructions import Load, Store
+from difftest.models.sroa.analysis.loads import Access
 from difftest.models.sroa.slices import Slice
 
 _LARGEST_MAPPED_ALLOCA = 1024
 
 
-@dataclass(slots=True)
 class Partition:
-    """`slices` begin in this range. `tails` began in an earlier partition and reach into it."""
+    """`slices` begin in this range. `tails` began in an earlier partition and reach into it.
 
-    begin: int
-    end: int
-    slices: list[Slice]
-    tails: list[Slice]
-    number: int
-    """How many slices begin before it, which is what LLVM names the new alloca by."""
+    `number` counts the slices that begin before it, which is what LLVM names the new alloca by.
+    """
 
-    @property
-    def size(self) -> int:
-        return self.end - self.begin
+    __slots__ = ("all_slices", "begin", "end", "number", "size", "slices", "tails")
 
-    @property
-    def all_slices(self) -> list[Slice]:
-        return self.tails + self.slices
+    def __init__(self, begin: int, end: int, slices: list[Slice], tails: list[Slice], number: int) -> None:
+        self.begin, self.end, self.size = begin, end, end - begin
+        self.slices, self.tails, self.all_slices = slices, tails, tails + slices
+        self.number = number
 
     def is_covered_by(self, piece: Slice) -> bool:
         """Exactly."""
@@ -71,8 +63,8 @@ def _extent(slices: list[Slice], start: int) -> tuple[int, int]:
             return position, end
         if flexible and not piece.splittable:
             return position, piece.begin
-        if piece.splittable == flexible:
-            end = max(end, piece.end)
+        if piece.splittable == flexible and piece.end > end:
+            end = piece.end
     return len(slices), end
 
 
@@ -81,19 +73,14 @@ def pin_integer_accesses(slices: list[Slice], alloca_size: int) -> None:
 
     Splitting one that only overlaps others costs more shifts and masks than it saves.
     """
-    candidates = [piece for piece in slices if piece.splittable and isinstance(piece.user, Load | Store)]
+    candidates = [piece for piece in slices if piece.splittable and isinstance(piece.user, Access)]
+    if not candidates:
+        return
     if alloca_size <= _LARGEST_MAPPED_ALLOCA:
-        begins, reaches = [], [0]
+        inside = 0  # A bit for each offset that lies strictly inside some slice.
         for piece in slices:
-            begins.append(piece.begin)
-            reaches.append(max(reaches[-1], piece.end))
-
-        def is_inside_a_slice(offset: int) -> bool:
-            return reaches[bisect_right(begins, offset - 1)] > offset
-
-        pinned = [
-            piece for piece in candidates if is_inside_a_slice(piece.begin) or is_inside_a_slice(piece.end)
-        ]
+            inside |= (1 << piece.end) - (2 << piece.begin)
+        pinned = [piece for piece in candidates if (inside >> piece.begin | inside >> piece.end) & 1]
     else:
         pinned = [piece for piece in candidates if piece.begin or piece.end < alloca_size]
     for piece in pinned:

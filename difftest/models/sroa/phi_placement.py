@@ -9,6 +9,7 @@ from heapq import heapify, heappop, heappush
 
 from difftest.ir.instructions import Alloca, Instruction, Load, Store
 from difftest.ir.module import BasicBlock
+from difftest.models.sroa.analysis.loads import Access
 from difftest.models.sroa.analysis.order import Dominance
 
 
@@ -16,7 +17,7 @@ def blocks_needing_phis(alloca: Alloca, dominance: Dominance) -> list[BasicBlock
     first_access: dict[BasicBlock, Instruction] = {}
     storing: dict[BasicBlock, None] = {}
     for access in alloca.users:
-        assert isinstance(access, Load | Store)
+        assert isinstance(access, Access)
         block = access.parent
         if block not in first_access or dominance.order.precedes(access, first_access[block]):
             first_access[block] = access

@@ -12,13 +12,13 @@ from difftest.ir.instructions import Alloca, Instruction, Load, Phi, Store
 from difftest.ir.types import IntType, PointerType, Type
 from difftest.ir.values import Value
 from difftest.models.sroa.analysis.effects import first_insertion_point
+from difftest.models.sroa.analysis.loads import Access
 from difftest.models.sroa.analysis.pointers import strip_inbounds_offsets
 from difftest.models.sroa.conversion import can_convert, convert
 from difftest.models.sroa.debug.assignments import relink
 from difftest.models.sroa.debug.expressions import Fragment
 from difftest.models.sroa.emit import Emitter
 from difftest.models.sroa.metadata import LOOP_KINDS, copy_access_tags, copy_load_metadata, copy_metadata
-from difftest.models.sroa.partition_types import Strategy
 from difftest.models.sroa.partitions import Partition
 from difftest.models.sroa.slices import Slice, users_through
 from difftest.models.sroa.state import State
@@ -36,7 +36,8 @@ class Destination:
     old: Alloca
     new: Alloca
     partition: Partition
-    strategy: Strategy
+    by_lanes: bool
+    by_bits: bool
     choices: dict[Instruction, int]
     """The phis and selects that lead to it, with the alignment that accesses through them now have."""
 
@@ -50,15 +51,17 @@ class SliceRewrite:
         self.piece = piece
         self.alloca = destination.new
         self.type = self.alloca.allocated_type
-        self.by_lanes = destination.strategy is Strategy.VECTOR
-        self.by_bits = destination.strategy is Strategy.INTEGER
-        self.begin = max(piece.begin, partition.begin)
-        self.size = min(piece.end, partition.end) - self.begin
+        self.by_lanes = destination.by_lanes
+        self.by_bits = destination.by_bits
+        self.is_split = piece.begin < partition.begin or piece.end > partition.end
+        self.begin, end = piece.begin, piece.end
+        if self.is_split:
+            self.begin, end = max(self.begin, partition.begin), min(end, partition.end)
+        self.size = end - self.begin
         self.offset = self.begin - partition.begin
         """From the start of the new alloca."""
         self.skipped = self.begin - piece.begin
         """From the start of the access."""
-        self.is_split = piece.begin < partition.begin or piece.end > partition.end
         self.is_whole = self.size == partition.size
         self.old_pointer = piece.user.operands[piece.index]
         self.emit = Emitter(state, piece.user, f"{self.alloca.name}.{piece.begin}.")
@@ -99,8 +102,10 @@ class SliceRewrite:
 
     def inherit(self, access: Instruction) -> None:
         """Give a new load or store the metadata that holds for any part of the old access."""
-        copy_metadata(self.piece.user, access, LOOP_KINDS)
-        copy_access_tags(self.layout, self.piece.user, access, self.skipped)
+        old = self.piece.user
+        if old.metadata:
+            copy_metadata(old, access, LOOP_KINDS)
+            copy_access_tags(self.layout, old, access, self.skipped)
 
     def track(self, write: Instruction, address: Value, value: Value | None) -> None:
         """Let the debug records of an assignment follow it to the new write."""
@@ -110,7 +115,7 @@ class SliceRewrite:
             relink(self.state.records, self.piece.user, write, address, value, part)
 
 
-def _keep_atomicity(old: Load | Store, new: Load | Store) -> None:
+def _keep_atomicity(old: Access, new: Access) -> None:
     """No other thread can see the alloca, so only a volatile access stays atomic."""
     if old.volatile and old.ordering:
         new.ordering, new.syncscope = old.ordering, old.syncscope
@@ -197,14 +202,15 @@ def rewrite_store(rewrite: SliceRewrite, store: Store) -> str:
         pointer, align = rewrite.pointer(), rewrite.align
     if store.volatile and store.ordering:
         align = store.align
-    new = emit.store(value, pointer or rewrite.whole_pointer(store.volatile), align, store.volatile)
+    pointer = pointer or rewrite.whole_pointer(store.volatile)
+    new = emit.store(value, pointer, align, store.volatile)
     _keep_atomicity(store, new)
     rewrite.inherit(new)
-    rewrite.track(new, new.pointer, part if rewrite.by_lanes else value)
+    rewrite.track(new, pointer, part if rewrite.by_lanes else value)
     rewrite.state.dead.append(store)
     if store.volatile:
         return VOLATILE
-    return "" if new.pointer is rewrite.alloca and value.type is rewrite.type else MISFIT
+    return "" if pointer is rewrite.alloca and value.type is rewrite.type else MISFIT
 
 
 def rewrite_choice(rewrite: SliceRewrite, choice: Instruction) -> str:
@@ -227,6 +233,6 @@ def rewrite_choice(rewrite: SliceRewrite, choice: Instruction) -> str:
     if choice not in aligned or rewrite.align < aligned[choice]:
         aligned[choice] = rewrite.align
         for _, user in users_through(choice):
-            if isinstance(user, Load | Store):
+            if isinstance(user, Access):
                 user.align = min(user.align, rewrite.align)
     return ""

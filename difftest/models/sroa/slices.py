@@ -9,13 +9,13 @@ from dataclasses import dataclass, field
 
 from difftest.ir.calls import CallBase
 from difftest.ir.constants import ConstantInt, Undef
-from difftest.ir.instructions import Alloca, GetElementPtr, Instruction, Load, Phi, Select, Store
-from difftest.ir.types import IntType
+from difftest.ir.instructions import Alloca, GetElementPtr, Instruction, Phi, Select, Store
+from difftest.ir.types import IntType, Type
 from difftest.ir.values import Value
 from difftest.models.sroa.aggregates import DERIVING_OPCODES
 from difftest.models.sroa.analysis.effects import first_insertion_point, only_reads_operand
 from difftest.models.sroa.analysis.intrinsics import LIFETIME_MARKERS, MEMSETS, TRANSFERS, intrinsic_of
-from difftest.models.sroa.analysis.loads import accessed_type
+from difftest.models.sroa.analysis.loads import Access, accessed_type
 from difftest.models.sroa.analysis.pointers import constant_offset, has_zero_indices, is_zero
 from difftest.models.sroa.state import State
 
@@ -32,6 +32,8 @@ class Slice:
     user: Instruction
     index: int
     splittable: bool
+    type: Type | None = None
+    """What is moved, if the user is a load or a store."""
 
     def sort_key(self) -> tuple[int, bool, int]:
         return self.begin, self.splittable, -self.end
@@ -60,7 +62,7 @@ class Escape(Exception):
 
 def is_volatile(user: Instruction) -> bool:
     """Of a load, a store, a memset or a memcpy."""
-    return user.volatile if isinstance(user, Load | Store) else not is_zero(user.operands[3])
+    return user.volatile if isinstance(user, Access) else not is_zero(user.operands[3])
 
 
 def constant_length(call: Instruction) -> int | None:
@@ -71,9 +73,9 @@ def constant_length(call: Instruction) -> int | None:
 def find_slices(state: State, alloca: Alloca) -> Usage:
     """The slices come sorted. Raises Escape."""
     usage = _Walk(state, alloca).run()
-    usage.slices = sorted(
-        (piece for piece in usage.slices if piece.user not in usage.dead_users), key=Slice.sort_key
-    )
+    if usage.dead_users:
+        usage.slices = [piece for piece in usage.slices if piece.user not in usage.dead_users]
+    usage.slices.sort(key=Slice.sort_key)
     return usage
 
 
@@ -96,7 +98,7 @@ class _Walk:
     def run(self) -> Usage:
         while self.pending:
             user, index, offset = self.pending.pop()
-            if isinstance(user, Load | Store):
+            if isinstance(user, Access):
                 self._access(user, index, offset)
             elif isinstance(user, CallBase):
                 self._call(user, index, offset)
@@ -116,17 +118,26 @@ class _Walk:
     def _follow(self, pointer: Instruction, offset: int | None) -> None:
         if pointer not in self.followed:
             self.followed.add(pointer)
-            self.pending += [
-                (user, index, offset) for user, index in pointer.uses if isinstance(user, Instruction)
-            ]
+            for user, index in pointer.uses:
+                assert isinstance(user, Instruction)
+                self.pending.append((user, index, offset))
 
-    def _add(self, user: Instruction, index: int, offset: int, size: int, splittable: bool) -> None:
+    def _add(
+        self,
+        user: Instruction,
+        index: int,
+        offset: int,
+        size: int,
+        splittable: bool,
+        type: Type | None = None,
+    ) -> None:
         if not size or offset >= self.size:
             self.usage.dead_users[user] = None
         else:
-            self.usage.slices.append(Slice(offset, min(offset + size, self.size), user, index, splittable))
+            end = min(offset + size, self.size)
+            self.usage.slices.append(Slice(offset, end, user, index, splittable, type))
 
-    def _access(self, access: Load | Store, index: int, offset: int | None) -> None:
+    def _access(self, access: Access, index: int, offset: int | None) -> None:
         is_store = isinstance(access, Store)
         if is_store and index == 0:
             raise Escape(access, "its address is stored in memory")
@@ -145,7 +156,7 @@ class _Walk:
         if is_store and offset + size > self.size:
             size = 0
         splittable = isinstance(type, IntType) and not access.volatile and type.bits % 8 == 0
-        self._add(access, index, offset, size, splittable)
+        self._add(access, index, offset, size, splittable, type)
 
     def _call(self, call: CallBase, index: int, offset: int | None) -> None:
         intrinsic = intrinsic_of(call)
@@ -210,7 +221,7 @@ class _Walk:
         for pointer, user in users_through(choice):
             if isinstance(user, Store) and user.value is pointer:
                 raise Escape(user, f"its address is stored in memory after a {choice.opcode}")
-            if isinstance(user, Load | Store):
+            if isinstance(user, Access):
                 if accessed_type(user).is_scalable:
                     raise Escape(user, _UNKNOWN_SIZE)
                 size = max(size, self.layout.store_size(accessed_type(user)))

@@ -8,12 +8,12 @@ the `modify-cfg` variant of the pass branches on the condition instead.
 
 from typing import NamedTuple
 
-from difftest.ir.instructions import Branch, Instruction, Load, Phi, Select, Store
+from difftest.ir.instructions import Branch, Instruction, Load, Phi, Select
 from difftest.ir.metadata import MDNode
 from difftest.ir.module import BasicBlock
 from difftest.ir.values import Value
 from difftest.models.sroa.analysis.effects import has_side_effects, may_write
-from difftest.models.sroa.analysis.loads import is_safe_to_load
+from difftest.models.sroa.analysis.loads import Access, is_safe_to_load
 from difftest.models.sroa.debug.records import ASSIGN_ID
 from difftest.models.sroa.emit import Emitter
 from difftest.models.sroa.metadata import ALIAS_KINDS, copy_metadata
@@ -25,7 +25,7 @@ _HARMLESS_METADATA = ("dbg", "annotation", "range", "nonnull", "align", "fpmath"
 class SelectAccess(NamedTuple):
     """An access through a select, and for each arm whether it may run unconditionally."""
 
-    access: Load | Store
+    access: Access
     safe_if_true: bool = False
     safe_if_false: bool = False
 
@@ -83,7 +83,7 @@ def plan_select(state: State, select: Select) -> list[SelectAccess] | None:
     for user in select.users:
         if isinstance(user, Instruction) and user.opcode == "bitcast" and user.use_count == 1:
             user = user.users[0]
-        if not isinstance(user, Load | Store) or user.volatile:
+        if not isinstance(user, Access) or user.volatile:
             return None
         safe = [False, False]
         if isinstance(user, Load) and user.is_simple:
@@ -109,7 +109,7 @@ def rewrite_select(state: State, select: Select, plan: list[SelectAccess]) -> No
         state.erase(cast)
 
 
-def _load_both(state: State, select: Select, load: Load | Store) -> None:
+def _load_both(state: State, select: Select, load: Access) -> None:
     emit = Emitter(state, load)
     values = []
     for pointer, arm in ((select.if_true, "true"), (select.if_false, "false")):

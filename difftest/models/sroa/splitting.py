@@ -14,7 +14,7 @@ from difftest.models.sroa.debug.fragments import Piece, distribute_variables
 from difftest.models.sroa.emit import Emitter
 from difftest.models.sroa.forwarding import forward_stores
 from difftest.models.sroa.journal import Visit
-from difftest.models.sroa.partition_types import choose_type
+from difftest.models.sroa.partition_types import Strategy, choose_type
 from difftest.models.sroa.partitions import Partition, form_partitions, pin_integer_accesses
 from difftest.models.sroa.presplit import presplit
 from difftest.models.sroa.rewriting import (
@@ -25,7 +25,7 @@ from difftest.models.sroa.rewriting import (
     rewrite_store,
 )
 from difftest.models.sroa.rewriting_calls import rewrite_call
-from difftest.models.sroa.slices import Escape, Slice, Usage, find_slices
+from difftest.models.sroa.slices import Escape, Usage, find_slices
 from difftest.models.sroa.speculation import (
     SelectAccess,
     can_speculate_phi,
@@ -112,13 +112,13 @@ class _Split:
         choice = choose_type(state.layout, partition, old.allocated_type, state.vscale)
         reusable = choice.type is old.allocated_type and partition.begin == 0
         new = old if reusable else self._new_alloca(partition, choice.type)
-        destination = Destination(old, new, partition, choice.strategy, {})
+        by_lanes, by_bits = choice.strategy is Strategy.VECTOR, choice.strategy is Strategy.INTEGER
+        destination = Destination(old, new, partition, by_lanes, by_bits, {})
         waiting_before = len(state.after_promotion)
         merged = merge_as_tree(state, partition, new)
-        obstacles = (
-            [] if merged else [self._rewrite_slice(destination, piece) for piece in partition.all_slices]
-        )
-        obstacle = next(filter(None, obstacles), "") or self._plan_speculation(destination)
+        obstacle = "" if merged else self._rewrite_slices(destination)
+        if destination.choices and not obstacle:
+            obstacle = self._plan_speculation(destination)
         if obstacle:
             while len(state.after_promotion) > waiting_before:
                 state.after_promotion.popitem()
@@ -131,7 +131,7 @@ class _Split:
         else:
             outcome = "promoted, with its stores merged by a tree of shuffles" if merged else "promoted"
             state.promotable[new] = None
-        if not obstacle:
+        if self.usage.assumptions and not obstacle:
             self._drop_assumptions()
         self.visit.show_partition(partition, choice, new, outcome)
         return new
@@ -144,13 +144,21 @@ class _Split:
         name = f"{self.old.name}.sroa.{partition.number}"
         return Emitter(self.state, self.old).add(Alloca(type, align, type=self.old.type), name)
 
-    def _rewrite_slice(self, destination: Destination, piece: Slice) -> str:
-        rewrite, user = SliceRewrite(self.state, destination, piece), piece.user
-        if isinstance(user, Load):
-            return rewrite_load(rewrite, user)
-        if isinstance(user, Store):
-            return rewrite_store(rewrite, user)
-        return rewrite_call(rewrite, user) if isinstance(user, Call) else rewrite_choice(rewrite, user)
+    def _rewrite_slices(self, destination: Destination) -> str:
+        """Returns the first obstacle to promotion, if there is one."""
+        first = ""
+        for piece in destination.partition.all_slices:
+            rewrite, user = SliceRewrite(self.state, destination, piece), piece.user
+            if isinstance(user, Load):
+                obstacle = rewrite_load(rewrite, user)
+            elif isinstance(user, Store):
+                obstacle = rewrite_store(rewrite, user)
+            elif isinstance(user, Call):
+                obstacle = rewrite_call(rewrite, user)
+            else:
+                obstacle = rewrite_choice(rewrite, user)
+            first = first or obstacle
+        return first
 
     def _plan_speculation(self, destination: Destination) -> str:
         """Queue the partition's phis and selects if all of them can go; else say what is in the way."""

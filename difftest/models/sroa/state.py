@@ -12,7 +12,7 @@ from difftest.ir.intrinsics import declare_intrinsic
 from difftest.ir.module import BasicBlock, Function, Module
 from difftest.ir.types import FunctionType, Type
 from difftest.ir.values import Value
-from difftest.models.sroa.analysis.effects import is_trivially_dead
+from difftest.models.sroa.analysis.effects import is_removable
 from difftest.models.sroa.analysis.order import BlockOrder
 from difftest.models.sroa.analysis.pointers import strip_inbounds_offsets
 from difftest.models.sroa.debug.locations import Locations
@@ -69,7 +69,7 @@ class State:
             self.worklist[base] = None
 
     def discard_if_dead(self, value: Value) -> None:
-        if isinstance(value, Instruction) and is_trivially_dead(value):
+        if isinstance(value, Instruction) and not value.use_count and is_removable(value):
             self.dead.append(value)
 
     def clobber(self, user: Instruction, index: int) -> None:
@@ -87,17 +87,19 @@ class State:
 
     def delete_dead(self) -> None:
         """Erase what has been discarded, and whatever only that used."""
-        while self.dead:
-            instruction = self.dead.pop()
+        dead, has_records = self.dead, self.records.present
+        while dead:
+            instruction = dead.pop()
             if instruction.block is None:
                 continue
             if isinstance(instruction, Alloca):
-                self.records.erase(self.records.about(instruction, "declare"))
                 for allocas in (self.worklist, self.promotable, self.after_promotion):
                     allocas.pop(instruction, None)
-            if self.records.present:
+                if has_records:
+                    self.records.erase(self.records.about(instruction, "declare"))
+            if has_records:
                 self.records.erase(self.records.linked_to(instruction))
-            if instruction.use_count or (self.records.present and instruction.mentions):
+            if instruction.use_count or (has_records and instruction.mentions):
                 instruction.replace_all_uses_with(Undef(instruction.type))
             operands = instruction.operands
             self.erase(instruction)

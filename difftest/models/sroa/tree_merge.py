@@ -9,9 +9,9 @@ from difftest.ir.datalayout import DataLayout
 from difftest.ir.instructions import Alloca, Instruction, Load, Store
 from difftest.ir.types import I8, PointerType, Type, VectorType, member_count
 from difftest.ir.values import Value
-from difftest.models.sroa.analysis.loads import accessed_type
 from difftest.models.sroa.emit import Emitter
 from difftest.models.sroa.partitions import Partition
+from difftest.models.sroa.slices import Slice, is_volatile
 from difftest.models.sroa.state import State
 
 
@@ -36,19 +36,17 @@ def merge_as_tree(state: State, partition: Partition, alloca: Alloca) -> bool:
     return True
 
 
-def _is_mergeable(layout: DataLayout, access: Instruction) -> bool:
-    if not isinstance(access, Load | Store) or access.volatile:
-        return False
-    type = accessed_type(access)
+def _is_mergeable(layout: DataLayout, piece: Slice) -> bool:
+    type = piece.type
     if not isinstance(type, VectorType) or type.scalable or isinstance(type.element, PointerType):
         return False
-    return layout.size_in_bits(type.element) % 8 == 0
+    return layout.size_in_bits(type.element) % 8 == 0 and not is_volatile(piece.user)
 
 
 def _match(state: State, partition: Partition, lane: Type) -> tuple[Load, list[Store]] | None:
     """The one load, and stores that tile the partition in one block ahead of it."""
     layout, slices = state.layout, partition.slices
-    if partition.tails or len(slices) < 3 or not all(_is_mergeable(layout, piece.user) for piece in slices):
+    if partition.tails or len(slices) < 3 or not all(_is_mergeable(layout, piece) for piece in slices):
         return None
     reads = [piece for piece in slices if isinstance(piece.user, Load)]
     writes = [piece for piece in slices if isinstance(piece.user, Store)]
@@ -60,10 +58,8 @@ def _match(state: State, partition: Partition, lane: Type) -> tuple[Load, list[S
     load, stores = reads[0].user, [piece.user for piece in writes if isinstance(piece.user, Store)]
     assert isinstance(load, Load)
     for store in stores:
-        if (
-            layout.size_in_bits(store.value.type) % layout.size_in_bits(lane)
-            or store.block is not stores[0].block
-        ):
+        splits_a_lane = layout.size_in_bits(store.value.type) % layout.size_in_bits(lane)
+        if splits_a_lane or store.block is not stores[0].block:
             return None
         if store.block is load.block and not state.order.precedes(store, load):
             return None

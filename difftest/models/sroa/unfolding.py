@@ -15,13 +15,15 @@ from difftest.models.sroa.state import State
 
 def unfold(state: State, gep: GetElementPtr) -> Instruction | None:
     """Replace the GEP if exactly one of its operands is such a choice, and return the new select or phi."""
-    choices = [index for index in gep.indices if not isinstance(index, ConstantInt)]
-    if len(choices) > 1:
-        return None
-    choice = choices[0] if choices else gep.pointer
+    choice = pointer = gep.operands[0]
+    for index in gep.operands[1:]:
+        if not isinstance(index, ConstantInt):
+            if choice is not pointer:
+                return None
+            choice = index
     if isinstance(choice, Phi):
         unfolded = _unfold_phi(state, gep, choice)
-    elif choices and isinstance(gep.pointer, Select):
+    elif choice is not pointer and isinstance(pointer, Select):
         return None
     else:
         unfolded = _unfold_select(state, gep, choice)

@@ -6,11 +6,9 @@ any scalar type that is accessed. One is viable if every access covers whole lan
 
 from difftest.ir.constants import ConstantInt, aggregate, i32
 from difftest.ir.datalayout import DataLayout
-from difftest.ir.instructions import Load, Store
 from difftest.ir.types import I1, FloatType, IntType, PointerType, StructType, Type, VectorType, member_count
 from difftest.ir.values import Value
 from difftest.models.sroa.analysis.intrinsics import LIFETIME_MARKERS, intrinsic_of
-from difftest.models.sroa.analysis.loads import accessed_type
 from difftest.models.sroa.conversion import can_convert
 from difftest.models.sroa.emit import Emitter
 from difftest.models.sroa.partitions import Partition
@@ -58,12 +56,14 @@ class _Candidates:
 
 
 def promotable_vector_type(layout: DataLayout, partition: Partition, vscale: int) -> VectorType | None:
+    if not any(isinstance(piece.type, VectorType) for piece in partition.slices):
+        return None
     candidates = _Candidates(layout)
     lanes: dict[Type, None] = {}
     pointer_lanes: dict[Type, None] = {}  # Tried only if nothing else will do.
     for piece in partition.slices:
-        if isinstance(piece.user, Load | Store):
-            type, whole = accessed_type(piece.user), partition.is_covered_by(piece)
+        if type := piece.type:
+            whole = partition.is_covered_by(piece)
             (pointer_lanes if not whole and isinstance(type.scalar, PointerType) else lanes)[type] = None
             if whole and isinstance(type, VectorType) and not type.scalable:
                 candidates.add(type)
@@ -87,11 +87,10 @@ def _covers_lanes(
     end = min(piece.end, partition.end) - partition.begin
     if odd_bits or begin % lane_size or end % lane_size or not begin < end <= vector.count * lane_size:
         return False
-    user = piece.user
-    if not isinstance(user, Load | Store):
+    user, type = piece.user, piece.type
+    if type is None:
         return intrinsic_of(user) in LIFETIME_MARKERS or (piece.splittable and not is_volatile(user))
-    type = accessed_type(user)
-    if user.volatile or isinstance(type, StructType):
+    if is_volatile(user) or isinstance(type, StructType):
         return False
     if piece.begin < partition.begin or piece.end > partition.end:
         type = IntType((end - begin) * 8)

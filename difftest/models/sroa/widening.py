@@ -1,12 +1,10 @@
 """Integer widening: hold a partition in one integer, and reach its parts by shifting and masking."""
 
 from difftest.ir.datalayout import DataLayout
-from difftest.ir.instructions import Load, Store
 from difftest.ir.limits import MAX_INTEGER_BITS
 from difftest.ir.types import IntType, Type, VectorType
 from difftest.ir.values import Value
 from difftest.models.sroa.analysis.intrinsics import LIFETIME_MARKERS, intrinsic_of
-from difftest.models.sroa.analysis.loads import accessed_type
 from difftest.models.sroa.conversion import can_convert
 from difftest.models.sroa.emit import Emitter
 from difftest.models.sroa.partitions import Partition
@@ -23,9 +21,9 @@ def can_widen(layout: DataLayout, partition: Partition, type: Type) -> bool:
     for piece in partition.all_slices:
         user = piece.user
         begin, end = piece.begin - partition.begin, piece.end - partition.begin
-        if isinstance(user, Load | Store):
-            accessed, whole = accessed_type(user), begin == 0 and end == size
-            if user.volatile or begin < 0 or end > size or layout.store_size(accessed) > size:
+        if accessed := piece.type:
+            whole = begin == 0 and end == size
+            if begin < 0 or end > size or is_volatile(user) or layout.store_size(accessed) > size:
                 return False
             if isinstance(accessed, IntType):
                 if accessed.bits % 8:

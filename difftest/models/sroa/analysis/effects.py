@@ -1,7 +1,7 @@
 """What an instruction may do besides computing its result: write memory, throw, or never return."""
 
 from difftest.ir.attributes import Attributes
-from difftest.ir.calls import Call, CallBase, CatchSwitch, CleanupReturn, Resume
+from difftest.ir.calls import Call, CallBase, CatchSwitch
 from difftest.ir.instructions import Instruction, Load, Store
 from difftest.ir.module import BasicBlock, GlobalVariable
 from difftest.models.sroa.analysis.intrinsics import declared_attributes, intrinsic_of
@@ -87,29 +87,24 @@ def may_write(instruction: Instruction) -> bool:
 
 def falls_through(instruction: Instruction) -> bool:
     """Whether execution is sure to go on to a next instruction in this function."""
-    match instruction:
-        case CallBase():
-            attributes = function_attributes(instruction)
-            throws = isinstance(instruction, Call) and "nounwind" not in attributes
-            return "willreturn" in attributes and not throws
-        case Store():
-            return not instruction.volatile
-        case CatchSwitch():
-            return instruction.has_unwind
-        case CleanupReturn():
-            return bool(instruction.successors)
-        case Resume():
-            return False
-    return instruction.opcode not in ("ret", "unreachable")
+    if isinstance(instruction, CallBase):
+        attributes = function_attributes(instruction)
+        throws = isinstance(instruction, Call) and "nounwind" not in attributes
+        return "willreturn" in attributes and not throws
+    if not instruction.is_terminator:
+        return not (isinstance(instruction, Store) and instruction.volatile)
+    if isinstance(instruction, CatchSwitch):
+        return instruction.has_unwind
+    return bool(instruction.successors) or instruction.opcode == "indirectbr"
 
 
 def has_side_effects(instruction: Instruction) -> bool:
     return may_write(instruction) or not falls_through(instruction)
 
 
-def is_trivially_dead(instruction: Instruction) -> bool:
-    """Whether nothing uses it and nothing would miss it."""
-    if instruction.use_count or instruction.is_terminator or instruction.opcode in _PADS:
+def is_removable(instruction: Instruction) -> bool:
+    """Whether it may go once nothing uses its result."""
+    if instruction.is_terminator or instruction.opcode in _PADS:
         return False
     if not has_side_effects(instruction):
         return True

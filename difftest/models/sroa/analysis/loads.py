@@ -5,7 +5,6 @@ accessed it anyway.
 """
 
 from difftest.ir.calls import Call, CallBase
-from difftest.ir.constants import ConstantExpr
 from difftest.ir.datalayout import DataLayout
 from difftest.ir.instructions import Alloca, BinaryOp, Cast, GetElementPtr, Instruction, Load, Phi, Store
 from difftest.ir.module import Argument, GlobalVariable
@@ -21,6 +20,8 @@ from difftest.models.sroa.analysis.pointers import (
     strip_casts,
 )
 
+Access = Load | Store
+
 _MAX_DEPTH = 16
 _SANITIZERS = ("sanitize_address", "sanitize_hwaddress", "sanitize_thread")
 _IN_MEMORY = ("byval", "byref", "preallocated", "inalloca", "sret")
@@ -29,7 +30,7 @@ _STRONG_LINKAGES = ("", "external", "internal", "private", "appending")
 
 def accessed_type(access: Instruction) -> Type:
     """What a load or a store moves."""
-    return access.value.type if isinstance(access, Store) else access.type
+    return access.operands[0].type if access.opcode == "store" else access.type
 
 
 def is_safe_to_load(layout: DataLayout, pointer: Value, type: Type, align: int, at: Instruction) -> bool:
@@ -113,10 +114,8 @@ def _was_just_accessed(layout: DataLayout, pointer: Value, size: int, align: int
         return False
     earlier = at.previous
     while earlier is not None:
-        if isinstance(earlier, Load | Store):
-            accessed = earlier.pointer
-            if isinstance(accessed, Cast | GetElementPtr | CallBase | ConstantExpr):
-                accessed = strip_casts(accessed)
+        if isinstance(earlier, Access):
+            accessed = strip_casts(earlier.pointer)
             if _is_same_address(accessed, pointer) and _proves_safe(layout, earlier, size, align):
                 return True
         elif (
@@ -127,7 +126,7 @@ def _was_just_accessed(layout: DataLayout, pointer: Value, size: int, align: int
     return False
 
 
-def _proves_safe(layout: DataLayout, access: Load | Store, size: int, align: int) -> bool:
+def _proves_safe(layout: DataLayout, access: Access, size: int, align: int) -> bool:
     return not access.volatile and access.align >= align and layout.store_size(accessed_type(access)) >= size
 
 

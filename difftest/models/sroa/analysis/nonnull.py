@@ -8,7 +8,7 @@ from difftest.ir.attributes import Attributes
 from difftest.ir.calls import CallBase
 from difftest.ir.constants import Constant, ConstantExpr, ConstantInt
 from difftest.ir.datalayout import DataLayout
-from difftest.ir.instructions import Branch, GetElementPtr, Instruction, Load, Phi, Select, Store
+from difftest.ir.instructions import Branch, GetElementPtr, Instruction, Load, Phi, Select
 from difftest.ir.metadata import Metadata
 from difftest.ir.module import Argument, BasicBlock, GlobalValue
 from difftest.ir.types import I1, ArrayType, IntType, PointerType, StructType, Type, VectorType, member_type
@@ -23,6 +23,7 @@ from difftest.models.sroa.analysis.known_bits import (
     lane_sources,
     stated_ranges,
 )
+from difftest.models.sroa.analysis.loads import Access
 from difftest.models.sroa.analysis.nonzero_integers import IntegerQuestion
 from difftest.models.sroa.analysis.order import Dominance
 from difftest.models.sroa.analysis.pointers import Operation, address_space, is_zero, returned_argument
@@ -140,8 +141,12 @@ class NonNullAnalysis:
         match value.opcode:
             case "getelementptr":
                 return self._by_gep(value, at, depth)
-            case "inttoptr" | "ptrtoint":
-                fits = self.layout.size_in_bits(source.type) <= self.layout.size_in_bits(value.type)
+            case "inttoptr" | "ptrtoint" | "ptrtoaddr":
+                # Of a pointer, only the address counts, and that is as wide as its offsets.
+                needed = (
+                    source.type.scalar if value.opcode == "inttoptr" else self.layout.index_type(source.type)
+                )
+                fits = self.layout.size_in_bits(needed) <= self.layout.size_in_bits(value.type.scalar)
                 return question.non_zero(source) if fits else None
             case "bitcast" if isinstance(source.type.scalar, IntType | PointerType):
                 whole_lanes = (
@@ -225,7 +230,7 @@ class NonNullAnalysis:
 
     def _forbids_zero(self, user: Instruction, index: int) -> bool:
         value = user.operands[index]
-        if isinstance(user, Load | Store):
+        if isinstance(user, Access):
             return user.pointer is value and self._null_traps(value)
         if isinstance(user, CallBase) and index < user.argument_count:
             attributes = argument_attributes(user, index)

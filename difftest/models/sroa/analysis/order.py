@@ -1,6 +1,7 @@
 """Which of two instructions runs first."""
 
 from functools import cached_property
+from itertools import count
 
 from difftest.ir.calls import CallBranch, Invoke
 from difftest.ir.dominators import DominatorTree
@@ -43,8 +44,7 @@ class BlockOrder:
         step = (positions[after] - low) // (len(run) + 1) if after else _SPACING
         if not step:
             run, low, step = list(instruction.parent), 0, _SPACING
-        for number, newcomer in enumerate(run, 1):
-            positions[newcomer] = low + number * step
+        positions.update(zip(run, count(low + step, step), strict=False))
 
 
 class Dominance:

@@ -6,7 +6,7 @@ from difftest.ir.calls import CallBase
 from difftest.ir.constants import Constant, ConstantExpr, ConstantInt
 from difftest.ir.datalayout import DataLayout
 from difftest.ir.instructions import GetElementPtr, Instruction
-from difftest.ir.types import PointerType
+from difftest.ir.types import I8, PointerType
 from difftest.ir.values import Value
 
 Operation = Instruction | ConstantExpr
@@ -17,17 +17,18 @@ def has_zero_indices(gep: Operation) -> bool:
     return all(isinstance(index, ConstantInt) and index.is_zero for index in gep.operands[1:])
 
 
-def wrap_offset(offset: int, bits: int) -> int:
-    """An offset as a signed integer of the index width."""
-    half = 1 << bits - 1
-    return (offset + half) % (2 * half) - half
-
-
 def constant_offset(layout: DataLayout, gep: Operation) -> int | None:
     """The signed number of bytes that a GEP adds, if that is a constant."""
     assert isinstance(gep, GetElementPtr | ConstantExpr) and gep.source_type
-    offset = layout.gep_offset(gep.source_type, gep.operands[1:])
-    return None if offset is None else wrap_offset(offset, layout.index_type(gep.type).bits)
+    last = gep.operands[-1]
+    if gep.source_type is I8 and isinstance(last, ConstantInt):  # By far the commonest kind.
+        offset: int | None = last.signed
+    else:
+        offset = layout.gep_offset(gep.source_type, gep.operands[1:])
+    if offset is None:
+        return None
+    half = 1 << layout.index_type(gep.type).bits - 1
+    return (offset + half) % (2 * half) - half
 
 
 def returned_argument(call: CallBase) -> Value | None:
@@ -42,7 +43,7 @@ def returned_argument(call: CallBase) -> Value | None:
 def _strip(pointer: Value, passes: Callable[[Operation], bool]) -> Value:
     # Unreachable code may derive a pointer from itself.
     seen = set()
-    while isinstance(pointer, Operation) and pointer not in seen:
+    while isinstance(pointer, Operation) and pointer.opcode != "alloca" and pointer not in seen:
         seen.add(pointer)
         if pointer.opcode in ("bitcast", "addrspacecast") or (
             pointer.opcode == "getelementptr" and passes(pointer)

@@ -88,9 +88,10 @@ class Records:
         self._erased: set[DebugRecord] = set()
         self._in_front: dict[DebugRecord, list[DebugRecord]] = {}
         self.present = False
-        for instruction in function.instructions():
-            for record in instruction.debug_records:
-                self._index(record)
+        for block in function.blocks:
+            for instruction in block:
+                for record in instruction.debug_records:
+                    self._index(record)
 
     def _index(self, record: DebugRecord) -> DebugRecord:
         self.present = True
