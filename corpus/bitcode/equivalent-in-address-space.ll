@@ -1,5 +1,5 @@
 ; RUN: sh -c 'llvm-as "$@" -o - | llvm-dis' - %s
-; difftest: {"format": 1, "target": "bitcode", "verdict": "invalid-output", "blame": "llvm", "signature": "LLVM cannot parse what it prints: constant expression type mismatch", "llvm": "22.1.0", "status": "open", "note": "The parser gives a forward dso_local_equivalent address space 0, and the printer puts variables before functions."}
+; difftest: {"format": 1, "target": "bitcode", "verdict": "invalid-output", "blame": "llvm", "signature": "LLVM cannot parse what it prints: constant expression type mismatch", "llvm": "22.1.0", "status": "open", "note": "The parser puts a forward dso_local_equivalent in the address space of variables, whatever that of the function, and the printer puts variables before functions."}
 
 target datalayout = "P1"
 declare void @f()

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import shutil
 from collections.abc import Container, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 from functools import partial
 from pathlib import Path
@@ -14,7 +14,7 @@ from difftest.campaign.corpus import Corpus
 from difftest.campaign.pools import LocalPool, resident
 from difftest.checks.judge import judge
 from difftest.checks.reproducer import Reproducer
-from difftest.checks.result import Result, Verdict
+from difftest.checks.result import Blame, Result, Verdict
 from difftest.oracle import Llvm
 
 
@@ -62,6 +62,8 @@ def _replay_entry(
 
 def _compared(path: Path, entry: Reproducer, known: Container[object], result: Result) -> Replayed:
     own = entry.result and result.find(entry.result)
+    if not own and entry.result and entry.result.blame is Blame.UNKNOWN:  # a later release may know better
+        own = result.find(replace(entry.result, blame=Blame.LLVM))
     if own and own.verdict.is_finding:
         return Replayed(
             path,

@@ -13,6 +13,11 @@ from difftest.oracle.llvm import Llvm
 
 _SECONDS_FOR_A_MUTANT = 0.5
 _DEFAULT_NAMES = re.compile(r'(?m)^source_filename = "(<stdin>|-)"\n')
+_COMMENT = re.compile(r"(?m)^;.*\n| +; (preds = .*|No predecessors!)$")
+_STRUCT_ADDRESS = re.compile(r'%"type 0x[0-9a-f]+"')  # how an unnamed struct prints inside a target type
+_DEFINITION = re.compile(r"(?ms)^define .*?^}")
+# A reader gives these names to what it makes of a constant expression that LLVM no longer has.
+_INVENTED_NAME = re.compile(r"(?m)(?:^|(?<=%))(phi\.)?constexpr[\w.]*")
 
 
 @contextmanager
@@ -50,6 +55,11 @@ def build_reading(llvm: Llvm, data: bytes, options: Sequence[str] = ()) -> str:
     return _DEFAULT_NAMES.sub("", to_text(output.stdout))
 
 
+def build_reprint(llvm: Llvm, text: str) -> str:
+    """`text` as the build's own parser takes it."""
+    return to_text(llvm.tool("opt", ["-S"], text).stdout)
+
+
 def llvm_writing(llvm: Llvm, module: str | bytes, options: Sequence[str] = ()) -> tuple[bytes, str]:
     """A module as LLVM writes it, and as LLVM prints it."""
     with _verifier_refuses():
@@ -62,4 +72,15 @@ def llvm_writing(llvm: Llvm, module: str | bytes, options: Sequence[str] = ()) -
 def canonical(llvm: Llvm, text: str) -> str:
     """A text that two modules share only if they are the same. It is always the embedded LLVM's work."""
     with _verifier_refuses():
-        return str(llvm.call("bitcode:canonical", _DEFAULT_NAMES.sub("", text)))
+        return essence(llvm.call("bitcode:reprint", _DEFAULT_NAMES.sub("", text)))
+
+
+def essence(printed: str) -> str:
+    """What LLVM printed, less what is no part of a module: comments, addresses and invented names."""
+    text = _STRUCT_ADDRESS.sub('%"type"', _COMMENT.sub("", _DEFAULT_NAMES.sub("", printed)))
+    return _DEFINITION.sub(lambda function: _renamed(function[0]), text) if "constexpr" in text else text
+
+
+def _renamed(function: str) -> str:
+    numbers: dict[str, int] = {}
+    return _INVENTED_NAME.sub(lambda name: f"constexpr.{numbers.setdefault(name[0], len(numbers))}", function)

@@ -102,9 +102,8 @@ class _Hunt:
         Blame for a difference between the readers rests on the text of the module that was written, and
         editing records loses that text. This stands in for it while the readers differ as they did before.
         """
-        if result.blame is not Blame.UNKNOWN or _symptom(result) != _symptom(self._wanted):
-            return None
-        return result.outputs.get(_INNOCENT_OUTPUT.get(self._wanted.blame, ""))
+        unblamed = result.find(replace(self._wanted, blame=Blame.UNKNOWN))
+        return unblamed.outputs.get(_INNOCENT_OUTPUT.get(self._wanted.blame, "")) if unblamed else None
 
     def completed(self, candidate: Case) -> Case:
         return replace(candidate, expected=candidate.expected or self._readings.get(candidate.data))

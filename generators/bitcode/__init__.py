@@ -16,8 +16,10 @@ from difftest.ir.printer import print_module
 from generators.bitcode.damage import damage
 from generators.bitcode.packing import pack
 from generators.bitcode.style import LAST_WITH_TYPED_POINTERS, Style
-from generators.bitcode.writer import LOST_EXPRESSIONS, OLD_LINKS, write_module
+from generators.bitcode.writer import OLD_LINKS, write_module
 from generators.modules import EXPRESSIONS, NEWEST_RELEASE, RETIRED, generate_module
+from generators.modules.draft import OLD_LOSSES
+from generators.modules.pitfalls import LOST_EXPRESSIONS, Pitfall, choose_pitfall
 
 __all__ = ["generate", "generate_mutant"]
 
@@ -26,15 +28,15 @@ _RELEASES = ((4, NEWEST_RELEASE), (1, 19), (1, 16))
 
 def generate(choices: Choices) -> Case:
     """A valid file, with the text of the module that it holds unless no text can say that."""
-    module, stream = _file(choices)
-    is_upgraded = any(map(choices.features.get, (EXPRESSIONS, LOST_EXPRESSIONS, RETIRED, OLD_LINKS)))
-    expected = None if choices.features.get(OLD_LINKS) else print_module(module)
-    return Case(
-        "bitcode",
-        serialise_module(stream),
-        settings={"upgraded": "yes"} if is_upgraded else {},
-        expected=expected,
-    )
+    module, stream = _file(choices, choose_pitfall(choices))
+    is_on = choices.features.get
+    expected = None if is_on(OLD_LINKS) else print_module(module)
+    settings = {
+        "upgraded": any(map(is_on, (EXPRESSIONS, LOST_EXPRESSIONS, RETIRED, OLD_LINKS))),
+        "lossless": expected and any(map(is_on, OLD_LOSSES)),
+    }
+    chosen = {name: "yes" for name, is_set in settings.items() if is_set}
+    return Case("bitcode", serialise_module(stream), settings=chosen, expected=expected)
 
 
 def generate_mutant(choices: Choices) -> Case:
@@ -43,11 +45,14 @@ def generate_mutant(choices: Choices) -> Case:
     return Case("bitcode", damage(stream, choices), settings={"malformed": "yes"})
 
 
-def _file(choices: Choices) -> tuple[Module, Stream]:
-    release = (
-        LAST_WITH_TYPED_POINTERS if choices.feature("typed pointers", 0.4) else choices.weighted(_RELEASES)
-    )
-    module = generate_module(choices, release)
+def _file(choices: Choices, pitfall: Pitfall | None = None) -> tuple[Module, Stream]:
+    if pitfall and pitfall.release:
+        release = pitfall.release
+    elif choices.feature("typed pointers", 0.4):
+        release = LAST_WITH_TYPED_POINTERS
+    else:
+        release = choices.weighted(_RELEASES)
+    module = generate_module(choices, release, pitfall)
     stream = write_module(module, Style.choose(choices, release, module))
     pack(stream, choices)
     return module, stream

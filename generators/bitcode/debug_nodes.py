@@ -42,7 +42,6 @@ _POINTER_AUTHENTICATION = {
 _NEVER_WRITTEN: dict[int, int] = {
     Code.LOCATION: 7,
     Code.FILE: 4,
-    Code.DERIVED_TYPE: 14,
     Code.COMPOSITE_TYPE: 19,
 }
 _OLD_SUBPROGRAM_FLAGS = 0x11F
@@ -139,6 +138,8 @@ class DebugNodeWriter:
         unsaid = _UNSAID.get(layout.kind, {})
         shortest = min(layout.shortest, len(operands))
         length = self._style.trim(operands, [number(unsaid.get(name)) for name in values], shortest)
+        if (code, length) == (Code.DERIVED_TYPE, 14) and self._style.release >= 19:
+            length += 1  # LLVM 22 reads annotations only from a record of the length that LLVM 19 gave it
         return operands[: length + (length == _NEVER_WRITTEN.get(code))]
 
     def _tail(self, node: MDNode) -> list[int]:

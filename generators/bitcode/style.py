@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from difftest.ir.choices import Choices
 from difftest.ir.module import Module
+from generators.modules.pitfalls import OLD_RECORDS
 
 LAST_WITH_TYPED_POINTERS = 14
 
@@ -26,7 +27,7 @@ class Style:
         # A partition's name can only be in the string table.
         if not any(value.partition for value in module.globals) and choices.feature("no string table", 0.35):
             version = 0 if choices.feature("absolute ids", 0.5) else 1
-        antiquity = choices.pick((0.3, 0.9)) if choices.feature("old records", 0.6) else 0.0
+        antiquity = choices.pick((0.3, 0.9)) if choices.feature(OLD_RECORDS, 0.6) else 0.0
         return cls(choices, release, version, antiquity)
 
     @property

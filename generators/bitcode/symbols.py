@@ -19,6 +19,9 @@ _SELECTIONS = inverse(numbering.COMDAT_KINDS)
 _EXPLICIT_TYPE = 2
 # An old number for a weak or linkonce linkage implies a comdat unless the record is long enough to say.
 _COMDAT_FIELD = {ModuleCode.GLOBALVAR: 11, ModuleCode.FUNCTION: 12}
+# Until LLVM 3.5 `dllimport` and `dllexport` were linkages, and a record ended before this field.
+_DLL_FIELD = {ModuleCode.GLOBALVAR: 10, ModuleCode.FUNCTION: 11}
+_DLL_LINKAGES = inverse(numbering.LINKAGES_WITH_DLL_STORAGE)
 
 
 class SymbolWriter:
@@ -143,6 +146,11 @@ class SymbolWriter:
     def _aged(self, value: GlobalValue, code: ModuleCode, operands: list[Operand]) -> Pending:
         """Now and then with one of the numbers that the linkage had before."""
         linkage = operands[3]
+        is_bare = not value.linkage and not any(operands[_DLL_FIELD[code] + 1 :])
+        if value.dll_storage and is_bare and self._style.old():
+            return Pending(
+                code, [*operands[:3], _DLL_LINKAGES[value.dll_storage], *operands[4 : _DLL_FIELD[code]]]
+            )
         assert isinstance(linkage, int)
         numbers = [
             number for number, name in numbering.LINKAGES.items() if name == numbering.LINKAGES[linkage]

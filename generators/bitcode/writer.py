@@ -21,9 +21,9 @@ from generators.bitcode.style import Style
 from generators.bitcode.symbols import SymbolWriter
 from generators.bitcode.tables import Tables
 from generators.bitcode.types import Typing
+from generators.modules.pitfalls import LOST_EXPRESSIONS
 
 OLD_LINKS = "debug info of LLVM 3.8"
-LOST_EXPRESSIONS = "constant expressions that LLVM has lost"
 
 
 def write_module(module: Module, style: Style) -> Stream:

@@ -16,8 +16,9 @@ from generators.modules.attributes import Attributes
 from generators.modules.body import Makers
 from generators.modules.constants import Constants
 from generators.modules.debug_info import DebugInfo
-from generators.modules.draft import EXPRESSIONS, NEWEST_RELEASE, Draft
+from generators.modules.draft import EXPRESSIONS, NEWEST_RELEASE, OLD_LOSSES, Draft
 from generators.modules.metadata import Metadata
+from generators.modules.pitfalls import HIDDEN_STRUCTS, UNNAMED_BLOCKS, Pitfall
 from generators.modules.retired import RETIRED, Retired
 from generators.modules.symbols import plan_symbols, write_symbols
 from generators.modules.types import Types
@@ -47,9 +48,11 @@ _OLD_TARGETS = (
 )
 
 
-def generate_module(choices: Choices, release: int = NEWEST_RELEASE) -> Module:
+def generate_module(
+    choices: Choices, release: int = NEWEST_RELEASE, pitfall: Pitfall | None = None
+) -> Module:
     """A valid module that has nothing in it newer than LLVM `release`, which is 14 or later."""
-    draft = _draft(choices, release)
+    draft = _draft(choices, release, pitfall)
     module = parse_module("\n".join(draft.lines))
     _rename(module, draft)
     return module
@@ -57,15 +60,13 @@ def generate_module(choices: Choices, release: int = NEWEST_RELEASE) -> Module:
 
 def module_text(choices: Choices, release: int = NEWEST_RELEASE) -> str:
     """The text that `generate_module` starts from."""
-    return "\n".join(_draft(choices, release).lines)
+    return "\n".join(_draft(choices, release, None).lines)
 
 
-def _draft(choices: Choices, release: int) -> Draft:
+def _draft(choices: Choices, release: int, pitfall: Pitfall | None) -> Draft:
     targets = _OLD_TARGETS if choices.feature("old data layouts", 0.15) else _TARGETS
-    layout, triple, program_space, alloca_space = choices.pick(targets)
+    layout, triple, program_space, alloca_space = pitfall.target if pitfall else choices.pick(targets)
     draft = Draft(choices, release, program_space, alloca_space, has_wide_pointers="-p:" not in layout)
-    if draft.wants_trouble("the oldest AMDGPU layout") and alloca_space and not program_space:
-        layout = layout.replace("-G1", "")
     draft.add(f'target datalayout = "{layout}"\ntarget triple = "{triple}"')
     if choices.chance(0.5):
         draft.add(f"source_filename = {draft.string()}")
@@ -79,19 +80,22 @@ def _draft(choices: Choices, release: int) -> Draft:
     plan_symbols(makers)
     write_symbols(makers)
     retired = Retired(draft)
-    if release < NEWEST_RELEASE and choices.feature(RETIRED, 0.4):
+    # Text cannot say every retired construct, and with no text a known fault would not be blamed on LLVM.
+    has_known_fault = pitfall or any(map(choices.features.get, OLD_LOSSES))
+    if release < NEWEST_RELEASE and not has_known_fault and choices.feature(RETIRED, 0.4):
         retired.add_one()
     metadata.add_named(retired.module_flags + ['i32 2, !"Debug Info Version", i32 3'] * bool(debug_info))
+    if pitfall:
+        draft.add(pitfall.text)
     # LLVM prints no definition for a struct that only the attachments of globals mention.
     structs = ", ".join(str(struct) for struct in types.identified if not struct.opaque)
-    if structs:
+    if structs and not draft.dares(HIDDEN_STRUCTS):
         draft.add(f"@structs = external global {{ {structs} }}")
     return draft
 
 
-def _may_be_unnamed(block: BasicBlock) -> bool:
-    """IR text cannot take the address of an unnamed block once its function has ended."""
-    return not any(isinstance(user, BlockAddress) for user in block.users)
+def _has_address_taken(block: BasicBlock) -> bool:
+    return any(isinstance(user, BlockAddress) for user in block.users)
 
 
 def _rename(module: Module, draft: Draft) -> None:
@@ -100,7 +104,13 @@ def _rename(module: Module, draft: Draft) -> None:
     share = choices.pick((0.0, 0.3, 0.3, 1.0))
     values: list[Value] = [value for value in module.globals if value.name[0] in "fg"]
     for function in module.definitions:
-        values += [*function.arguments, *filter(_may_be_unnamed, function.blocks)]
+        values += function.arguments
+        for block in function.blocks:
+            # IR text cannot take the address of an unnamed block once its function has ended.
+            if not _has_address_taken(block):
+                values.append(block)
+            elif draft.dares(UNNAMED_BLOCKS):
+                block.name = ""
         values += [instruction for instruction in function.instructions() if instruction.type is not VOID]
     for value in values:
         if choices.chance(share):

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 from difftest.ir.types import VOID, FloatType, FunctionType, IntType, PointerType, Type
 from generators.modules.constants import Constants
-from generators.modules.draft import NEWEST_RELEASE, Draft
+from generators.modules.draft import NEWEST_RELEASE, OLD_MEMORY_EFFECTS, Draft
 from generators.modules.types import Types
 
 CONVENTIONS = """fastcc; coldcc; ghccc; swiftcc; preserve_mostcc; preserve_allcc; cxx_fast_tlscc; tailcc;
@@ -37,6 +37,8 @@ _MEMORY = """memory(none); memory(read); memory(write); memory(argmem: readwrite
     memory(argmem: read, inaccessiblemem: write) since 16; memory(read, argmem: readwrite) since 22;
     memory(errnomem: write) since 21; memory(read, errnomem: none, argmem: write) since 21;
     memory(target_mem0: read, target_mem1: write) since 22"""
+_OLD_MEMORY = """memory(read, argmem: none); memory(read, argmem: readwrite); memory(write, argmem: read);
+    memory(readwrite, inaccessiblemem: none)"""
 _OF_POINTERS = "noalias; nonnull; dereferenceable(8); dereferenceable_or_null(4294967296); align {align}"
 _OF_POINTER_PARAMETERS = (
     "readonly; readnone; writeonly; writable since 18",
@@ -72,10 +74,10 @@ class Attributes:
         function = draft.maybe(_OF_FUNCTIONS, 0.7) + draft.maybe(_OF_FUNCTIONS) + draft.maybe(extra, 0.1)
         function += "".join(draft.maybe(table, 0.15) for table in _EXCLUSIVE_OF_FUNCTIONS)
         if not any("writable" in attributes for attributes in parameters):
-            is_dated = draft.release < NEWEST_RELEASE and draft.wants_trouble("old memory effects", since=16)
-            function += "memory(read, argmem: none) " if is_dated else draft.maybe(_MEMORY)
-        if draft.wants_trouble("hybrid_patchable", since=19):
-            function += "hybrid_patchable "
+            is_dated = 16 <= draft.release < NEWEST_RELEASE and self._choices.feature(
+                OLD_MEMORY_EFFECTS, 0.15
+            )
+            function += draft.maybe(_OLD_MEMORY, 0.6) if is_dated else draft.maybe(_MEMORY)
         integers = [str(n) for n, parameter in enumerate(type.parameters) if isinstance(parameter, IntType)]
         if integers and self._choices.chance(0.1):
             function += f"allocsize({','.join(integers[:2])}) "

@@ -23,6 +23,7 @@ from difftest.ir.types import (
     member_type,
 )
 from generators.modules.draft import Draft, Symbol
+from generators.modules.pitfalls import EQUIVALENTS
 from generators.modules.types import Types
 
 GEP_FLAGS = "inbounds; nuw since 19; nusw since 19; nusw nuw since 19; inbounds nuw since 19"
@@ -121,7 +122,7 @@ class Constants:
             is_cast = choices.chance(0.5) and draft.has_expressions
             return f"addrspacecast ({symbol.type} {symbol.name} to {type})" if is_cast else "null"
         match choices.below(10):
-            case 1 if symbol.is_function and type is PTR:  # LLVM cannot parse one in another address space
+            case 1 if symbol.is_function and (type is PTR or draft.dares(EQUIVALENTS)):
                 return f"{choices.pick(('dso_local_equivalent', 'no_cfi'))} {symbol.name}"
             case 2 if draft.block_addresses and type.address_space == draft.program_space:
                 return choices.pick(draft.block_addresses)

@@ -12,7 +12,8 @@ import re
 from functools import cache
 from typing import NamedTuple
 
-from generators.modules.draft import Draft
+from generators.modules.draft import OLD_ANNOTATIONS, Draft
+from generators.modules.pitfalls import SILENT_LOSSES, SPECIFICATIONS
 
 _PLACE = "file!=file line=u32"
 _EXTENT = "size=u64 align=u32"
@@ -159,16 +160,7 @@ class DebugInfo:
         self._unit = self.node(f"{_UNIT} {draft.pick(_LANGUAGES)}", distinct=True)
         draft.add(f"!llvm.dbg.cu = !{{{self._unit}}}")
         extras = [self.of(self._choices.pick(list(_GRAMMAR))) for _ in range(self._choices.below(4))]
-        draft.add(f"!nodes = !{{{', '.join(extras + self._troublesome())}}}")
-
-    def _troublesome(self) -> list[str]:
-        shapes = {
-            "distinct subranges": "distinct !DISubrange(count: 1)",
-            "specifications": "!DICompositeType(tag: DW_TAG_structure_type, specification: !DIBasicType())",
-        }
-        return [
-            self._draft.node(text) for name, text in shapes.items() if self._draft.wants_trouble(name, 20)
-        ]
+        draft.add(f"!nodes = !{{{', '.join(extras)}}}")
 
     def subprogram(self) -> str:
         flags = self._draft.pick(_DEFINITION_FLAGS)
@@ -190,7 +182,8 @@ class DebugInfo:
     def key_location(self, subprogram: str) -> str:
         """A location that may be in an atom group, which only a subprogram with key instructions allows."""
         has_keys = subprogram in self._with_key_instructions
-        group = 1 << 32 if has_keys and self._draft.wants_trouble("wide atom groups") else "1|9|4294967295"
+        is_wide = has_keys and self._choices.feature("wide atom groups", 0.3)
+        group = f"{1 << 32}|{(1 << 61) - 1}" if is_wide else "1|9|4294967295"
         shape = "DILocation line=u32" + f" atomGroup!={group} atomRank=1|7" * has_keys
         return self.node(shape, f"scope: {subprogram}")
 
@@ -235,9 +228,11 @@ class DebugInfo:
     def _make(self, sort: str) -> str:
         choices, made, number = self._choices, self._made[sort], self._draft.fresh("!")
         shape = choices.pick([shape for shape in _GRAMMAR[sort] if _parse(shape)[1] <= self._draft.release])
-        distinct = sort != "subrange" and choices.chance(0.15)
-        if not distinct:  # see `_troublesome`
+        distinct = (sort != "subrange" or self._draft.dares(SILENT_LOSSES)) and choices.chance(0.15)
+        if not (distinct or self._draft.dares(SPECIFICATIONS)):
             shape = shape.replace("specification@20=type", "")
+        if "annotations@19" in shape and self._draft.release < 19 and choices.feature(OLD_ANNOTATIONS, 0.15):
+            shape = shape.replace("annotations@19", "annotations!")
         # A structure may be mentioned by its own members; cycles of other types would never end.
         is_cyclic = "DW_TAG_structure_type" in shape
         made += [number] * is_cyclic

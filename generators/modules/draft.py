@@ -12,7 +12,10 @@ from difftest.ir.types import FunctionType, PointerType, Type
 
 NEWEST_RELEASE = 22
 EXPRESSIONS = "constant expressions"
-_TROUBLE = 0.001
+# What LLVM 22 loses from ordinary files of earlier releases.
+OLD_MEMORY_EFFECTS = "memory effects from before target memory"
+OLD_ANNOTATIONS = "annotations of derived types from before LLVM 19"
+OLD_LOSSES = (OLD_MEMORY_EFFECTS, OLD_ANNOTATIONS)
 # Names that fit six bits a character, seven bits and eight: bitcode packs each differently.
 ODD_WORDS = ("a.B_9", "two words", "$-", 'quote"\\', "naïve", "\udcff\x01\n", "0start", "x" * 70)
 
@@ -48,12 +51,9 @@ class Draft:
     def has_expressions(self) -> bool:
         return self.choices.feature(EXPRESSIONS, 0.5)
 
-    def wants_trouble(self, name: str, since: int = 0) -> bool:
-        """Whether to use something that LLVM 22 is known to get wrong.
-
-        That is rare, because such a module is lost to every other comparison.
-        """
-        return self.release >= since and self.choices.feature(name, _TROUBLE)
+    def dares(self, pitfall: str) -> bool:
+        """Whether this is a module that is not to avoid one of the `pitfalls`."""
+        return self.choices.features.get(pitfall, False)
 
     def add(self, line: str) -> None:
         """A top-level line. Adding it again does nothing, which suits declarations."""

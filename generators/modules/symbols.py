@@ -40,8 +40,6 @@ def write_symbols(makers: Makers) -> None:
     if draft.choices.feature("aliases and ifuncs", 0.4):
         for _ in range(draft.choices.between(1, 3)):
             draft.choices.pick((_alias, _alias, _ifunc))(makers)
-    if draft.wants_trouble("the largest alignment"):
-        draft.add(f"declare void @aligned(ptr align {1 << 32}) {in_space(draft.program_space)}")
     if draft.choices.feature("special globals", 0.15):
         _special_globals(draft)
 

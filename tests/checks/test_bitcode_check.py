@@ -5,8 +5,11 @@ from dataclasses import replace
 import pytest
 
 from ci.faults import Fault
-from difftest.checks.bitcode_difference import name_difference
+from difftest.campaign.corpus import Corpus, packaged_corpus
+from difftest.campaign.replay import Change, replay
+from difftest.checks.bitcode_difference import differences
 from difftest.checks.judge import judge
+from difftest.checks.reproducer import load_reproducer
 from difftest.ir.bitcode.codes import BlockId, FunctionCode
 from difftest.ir.bitcode.offsets import serialise_module
 from difftest.ir.case import Case
@@ -27,7 +30,7 @@ define i32 @f(i32 %a, i64 %b) {
 
 def model_that(change):
     """The real reader, with `change` done to each module that it gives."""
-    read = "ModuleReader(cursor, find_module(cursor), upgrade).read()"
+    read = "ModuleReader(State(cursor, upgrade, lossless), find_module(cursor)).read()"
     return Fault("planted", read_bitcode, f"return {read}", f"m = {read}; {change}; return m").planted()
 
 
@@ -92,6 +95,62 @@ def test_what_llvm_loses_of_its_own_bitcode_is_blamed_on_it(llvm):
     assert result.fault == ("mismatch", "llvm", "read differently: DISubrange: distinct")
 
 
+def faults(result):
+    return {(finding.blame, finding.signature) for finding in result.findings}
+
+
+def test_a_known_fault_hides_no_other_even_in_the_same_node(llvm):
+    text = "!n = !{!0, !1}\n!0 = distinct !DISubrange(count: 3)\n!1 = !DISubrange(count: 3)"
+    with model_that("m.named_metadata['n'][0].fields['stride'] = 2"):
+        assert faults(judge(Case("bitcode", text), llvm)) == {
+            ("llvm", "read differently: DISubrange: distinct"),
+            ("model", "read differently: DISubrange: stride"),
+        }
+
+
+def test_the_model_is_still_compared_when_llvm_refuses(llvm):
+    with model_that("next(m.instructions()).flags = frozenset()"):
+        assert faults(judge(Case("bitcode", TEXT + "declare void @h() hybrid_patchable"), llvm)) == {
+            ("llvm", "only LLVM refuses: Unknown attribute kind (95)"),
+            ("unknown", "read differently: add: nsw"),
+        }
+
+
+@pytest.mark.parametrize(
+    "change", ["m.functions.reverse()", "next(m.instructions()).metadata['second'].distinct = True"]
+)
+def test_no_difference_goes_unreported(llvm, case, change):
+    with model_that(change):
+        assert judge(case, llvm).fault[:2] == ("mismatch", "model")
+
+
+def test_what_llvm_loses_of_ordinary_old_files_is_no_finding_on_a_users_file(llvm):
+    case = load_reproducer(packaged_corpus() / "bitcode/old-memory-effects.bc").case
+    assert judge(case, llvm).fault == ("mismatch", "llvm", "read differently: attributes: target_mem0")
+    assert judge(Case("bitcode", case.data), llvm).verdict == "agree"
+
+
+def test_an_entry_stored_with_unknown_blame_is_still_open_once_llvm_is_blamed(llvm, tmp_path):
+    entry = (packaged_corpus() / "bitcode/amdgcn-old-layout.ll").read_text()
+    (tmp_path / "old.ll").write_text(entry.replace('"blame": "llvm"', '"blame": "unknown"'))
+    assert [each.change for each in replay(Corpus.load(tmp_path), llvm, jobs=1)] == [Change.STILL_OPEN]
+
+
+def test_a_valid_file_that_llvm_prints_unparsably_is_not_called_malformed(llvm):
+    case = load_reproducer(packaged_corpus() / "bitcode/equivalent-in-address-space.ll").case
+    result = judge(Case("bitcode", llvm.call("core:to_bitcode", case.data)), llvm)
+    assert (result.verdict, result.blame, result.malformed) == ("invalid-output", "llvm", False)
+
+
+def test_a_builds_own_parser_is_asked_about_what_the_embedded_one_loses(llvm_build, tmp_path):
+    case = load_reproducer(packaged_corpus() / "bitcode/phi-flags-with-attachment.bc").case
+    with Llvm(llvm_build(22)) as build:
+        assert judge(case, build).signature == "LLVM misreads what it prints: phi: fast-math flags"
+    mended = 'case $1 in -S) "$real" -S | sed "s/phi float/phi nnan float/";; *) exec "$real" "$@";; esac'
+    with build_with(tmp_path, llvm_build(22), "opt", mended) as build:
+        assert judge(case, build).verdict == "agree"
+
+
 @pytest.mark.parametrize(
     "text",
     [
@@ -151,9 +210,13 @@ def test_a_builds_faulty_writer_is_blamed(llvm_build, tmp_path, case):
             "load: align",
         ),
         ('@"a b" = weak global i8 0', '@"a b" = global i8 0', "global: weak"),
-        ("!1 = !{!2}\n!2 = !DIMacro(line: 3)", "!1 = !{!3}\n!3 = !DIMacro(line: 4)", "DIMacro: line"),
+        ("!n = !{!2}\n!2 = !DIMacro(line: 3)", "!n = !{!3}\n!3 = !DIMacro(line: 4)", "DIMacro: line"),
+        ("declare void @f(ptr align 4)", "declare void @f(ptr)", "function: ordinary align"),
+        ("declare void @f()\ndeclare void @g()", "declare void @g()", "function or nothing"),
         ("  ret void", "  unreachable", "ret or unreachable"),
     ],
 )
 def test_a_difference_is_named_without_anything_of_the_input(first, second, name):
-    assert name_difference(first, second) == name_difference(second, first) == name
+    if first.startswith(" "):
+        first, second = (f"define void @f() {{\n{line}\n}}" for line in (first, second))
+    assert list(differences(first, second)) == list(differences(second, first)) == [name]

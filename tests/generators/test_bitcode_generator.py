@@ -1,10 +1,13 @@
 """The randomising writer says what it means to, in many ways, and its mutants are mostly damaged."""
 
 from collections import Counter
+from functools import cache
 
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from difftest.campaign.corpus import Corpus, packaged_corpus
 from difftest.checks.judge import judge
 from difftest.ir.bitcode.codes import BlockId, FunctionCode, TypeCode
 from difftest.ir.bitcode.stream import Encoding
@@ -14,12 +17,26 @@ from difftest.oracle import Llvm
 from difftest.oracle.bitcode import canonical, embedded_reading
 from generators.bitcode import generate, generate_mutant
 from generators.bitcode.writer import OLD_LINKS
-from generators.modules import RETIRED
+from generators.modules import RETIRED, pitfalls
+from generators.modules.pitfalls import KNOWN_FAULTS
 from tests.support import generated
 
 
+@cache
+def known():
+    return Corpus.load(packaged_corpus() / "bitcode").known
+
+
+def is_known(result):
+    return bool(result.findings) and all(("bitcode", each.signature) in known() for each in result.findings)
+
+
 def test_llvm_reads_the_module_written(llvm):
-    cases = [case for case in generated(generate, 60) if not case.settings and "triple" not in case.expected]
+    def plain(choices):
+        choices.features[KNOWN_FAULTS] = False
+        return generate(choices)
+
+    cases = [case for case in generated(plain, 60) if not case.settings and "triple" not in case.expected]
     assert len(cases) > 5
     for case in cases:
         read, written = canonical(llvm, embedded_reading(llvm, case.data)), canonical(llvm, case.expected)
@@ -34,8 +51,10 @@ def test_files_with_typed_pointers_are_valid_for_llvm_14(llvm_build):
         choices.features |= {
             "typed pointers": True,
             RETIRED: False,
+            KNOWN_FAULTS: False,
             OLD_LINKS: False,
             "special globals": False,
+            "constants out of order": False,  # LLVM 14 dies of a struct index that is a forward reference
         }
         text = old.tool("opt", ["-S"], generate(choices).data).stdout
         assert b"define" in text and b" ptr " not in text
@@ -57,7 +76,20 @@ def test_a_seed_always_gives_the_same_file():
 
 @given(data=st.binary(max_size=300))
 def test_a_file_is_valid_when_the_choices_run_out(llvm, data):
-    assert judge(generate(ByteChoices(data)), llvm).verdict == "agree"
+    result = judge(generate(ByteChoices(data)), llvm)
+    assert result.verdict == "agree" or is_known(result)
+
+
+@pytest.mark.parametrize("pitfall", pitfalls.PITFALLS, ids=lambda pitfall: pitfall.name)
+def test_each_pitfall_shows_a_fault_that_the_corpus_knows(llvm, monkeypatch, pitfall):
+    monkeypatch.setattr(pitfalls, "PITFALLS", [pitfall])
+
+    def result(seed):
+        choices = SeedChoices(seed)
+        choices.features |= {KNOWN_FAULTS: True, "debug info": False, "metadata": False}
+        return judge(generate(choices), llvm)
+
+    assert is_known(next(each for each in map(result, range(20)) if each.verdict != "agree"))
 
 
 def test_mutants_are_marked_and_get_past_the_bitstream(llvm):

@@ -15,15 +15,19 @@ from difftest.ir.module import Module
 from difftest.models.bitcode.container import find_module, is_bitcode, open_stream
 from difftest.models.bitcode.errors import BitcodeError
 from difftest.models.bitcode.module import ModuleReader
+from difftest.models.bitcode.state import State
 
 __all__ = ["BitcodeError", "is_bitcode", "read_bitcode"]
 
 
-def read_bitcode(source: bytes | str | PathLike[str], *, upgrade: bool = True) -> Module:
+def read_bitcode(
+    source: bytes | str | PathLike[str], *, upgrade: bool = True, lossless: bool = False
+) -> Module:
     """Read bitcode, given as bytes or as the path of a file. Raises `BitcodeError` if it is malformed.
 
     Like LLVM's reader, this does not run the verifier. Without `upgrade`, retired intrinsics, flags and data
-    layouts stay as the file has them.
+    layouts stay as the file has them. `lossless` keeps two things that LLVM 22 loses from the files of
+    earlier releases: a derived type's annotations, and what `memory(...)` allows of target memory.
     """
     cursor = open_stream(source if isinstance(source, bytes) else Path(source).read_bytes())
     # Nearly everything made here lives on, so the cycle collector would only walk it again and again.
@@ -31,7 +35,7 @@ def read_bitcode(source: bytes | str | PathLike[str], *, upgrade: bool = True) -
     gc.disable()
     try:
         with cursor.locating():
-            return ModuleReader(cursor, find_module(cursor), upgrade).read()
+            return ModuleReader(State(cursor, upgrade, lossless), find_module(cursor)).read()
     finally:
         if was_collecting:
             gc.enable()

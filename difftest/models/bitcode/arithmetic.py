@@ -108,7 +108,7 @@ def _member(aggregate: Value, shape: Shape, indices: Operands) -> Shape:
     require(indices, "no index into the aggregate")
     type = aggregate.type
     for index in indices:
-        require(type.is_aggregate and index < min(member_count(type), MASK32), "bad index into an aggregate")
+        require(type.is_aggregate and index < min(member_count(type), 1 << 32), "bad index into an aggregate")
         position = index if len(type.subtypes) > 1 else 0
         type, shape = type.subtypes[position], shape.member(position)
     return Shape(type, shape.members)

@@ -39,10 +39,12 @@ def memory_effects(effects: int) -> str:
     return ", ".join([_ACCESSES[default], *exceptions] if default or not exceptions else exceptions)
 
 
-def _memory(packed: int) -> str:
+def _memory(packed: int, is_lossless: bool = False) -> str:
     if not packed >> MEMORY_VERSION_SHIFT:
-        other = packed >> 4 & 3  # errno was still part of it
+        other = packed >> 4 & 3  # errno and target memory were still part of it
         packed = packed & 0x3F | other << _OTHER_MEMORY
+        if is_lossless:
+            packed |= other << _LOCATIONS["target_mem0"] | other << _LOCATIONS["target_mem1"]
     return memory_effects(packed)
 
 
@@ -78,6 +80,7 @@ INTEGER_ARGUMENTS: dict[str, Callable[[int], int | str | None]] = {
     "captures": _captures,
     "nofpclass": lambda bits: " ".join(_words(_FLOAT_CLASSES, bits)),
 }
+LOSSLESS_ARGUMENTS = INTEGER_ARGUMENTS | {"memory": lambda packed: _memory(packed, is_lossless=True)}
 
 
 def read_range(operands: deque[int], bits: int) -> tuple[int, int]:

@@ -14,7 +14,12 @@ from difftest.ir.bitcode.codes import AttributeCode, BlockId
 from difftest.ir.bitcode.numbering import ANY_MEMORY, FUNCTION_INDEX, OLD_MEMORY_ATTRIBUTES, AttributeForm
 from difftest.ir.spelling import quote, to_text
 from difftest.ir.types import VOID, ArrayType, FloatType, IntType, PointerType, StructType, Type
-from difftest.models.bitcode.attribute_arguments import INTEGER_ARGUMENTS, memory_effects, read_range
+from difftest.models.bitcode.attribute_arguments import (
+    INTEGER_ARGUMENTS,
+    LOSSLESS_ARGUMENTS,
+    memory_effects,
+    read_range,
+)
 from difftest.models.bitcode.bitstream import MASK32, Cursor, octets
 from difftest.models.bitcode.errors import Malformed, require
 from difftest.models.bitcode.types import Shape
@@ -32,9 +37,10 @@ _ONLY_ON_POINTERS = {
 
 
 class AttributeTable:
-    def __init__(self, cursor: Cursor, types: list[Shape], upgrades: bool = True) -> None:
+    def __init__(self, cursor: Cursor, types: list[Shape], upgrades: bool, is_lossless: bool) -> None:
         self._cursor = cursor
         self._upgrades = upgrades
+        self._is_lossless = is_lossless
         self._types = types
         self._groups: dict[int, tuple[int, Attributes]] = {}
         self._lists: list[AttributeList] = []
@@ -49,7 +55,7 @@ class AttributeTable:
         for code, operands in self._cursor.records(BlockId.ATTRIBUTE_GROUPS):
             if code == AttributeCode.GROUP:
                 require(len(operands) > 2, "an attribute group is empty")
-                group, place = _Group(operands[1] == FUNCTION_INDEX), operands[1] & MASK32
+                group, place = _Group(operands[1] == FUNCTION_INDEX, self._is_lossless), operands[1] & MASK32
                 rest = deque(operands[2:])
                 while rest:
                     group.read_attribute(rest, self._types)
@@ -79,8 +85,9 @@ class AttributeTable:
 
 
 class _Group:
-    def __init__(self, on_function: bool) -> None:
+    def __init__(self, on_function: bool, is_lossless: bool = False) -> None:
         self.on_function = on_function
+        self.spellings = LOSSLESS_ARGUMENTS if is_lossless else INTEGER_ARGUMENTS
         self.attributes: Attributes = {}
         self.memory = ANY_MEMORY
 
@@ -122,7 +129,7 @@ class _Group:
             self.attributes[name] = None
 
     def add_integer(self, name: str, number: int) -> None:
-        argument = INTEGER_ARGUMENTS[name](number)
+        argument = self.spellings[name](number)
         if argument or argument is None:
             self.attributes[name] = argument
 

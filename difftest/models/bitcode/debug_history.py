@@ -31,10 +31,12 @@ _LOCAL, _DEFINITION, _OPTIMIZED, _MAIN_SUBPROGRAM = 4, 8, 16, 256
 _DEREF, _CONSTU, _MINUS, _PLUS, _PLUS_UCONST, _BIT_PIECE, _FRAGMENT = 6, 0x10, 0x1C, 0x22, 0x23, 0x9D, 0x1000
 
 
-def modernised(code: int, operands: list[int]) -> list[int]:
+def modernised(code: int, operands: list[int], is_lossless: bool) -> list[int]:
     """The result's header has bit 0 set just if the node is distinct."""
     if code in _WHOLE_HEADER:
         operands[0] = int(operands[0] != 0)
+    if code == MetadataCode.DERIVED_TYPE and len(operands) == 14 and not is_lossless:
+        return operands[:13]  # LLVM 22 drops the annotations of LLVM 14 to 18
     if code in _REWRITERS:
         operands = _REWRITERS[code](operands)
     if len(operands) not in _LENGTHS[code]:
@@ -55,7 +57,8 @@ def _subrange(old: list[int]) -> list[int]:
     """Versions 0 and 1 held plain numbers, which `MetadataReader` fills in."""
     version = old[0] >> 1
     require(version <= 2, "unknown version of DISubrange")
-    return old if version == 2 else [old[0], old[1] if version else 0, 0 * old[2], 0, 0]
+    require(len(old) > 2, "a DISubrange has the wrong number of operands")
+    return old if version == 2 else [old[0], old[1] if version else 0, 0, 0, 0]
 
 
 def _enumerator(old: list[int]) -> list[int]:
@@ -68,10 +71,6 @@ def _enumerator(old: list[int]) -> list[int]:
 
 def _string_type(old: list[int]) -> list[int]:
     return [*old[:5], 0, *old[5:]] if len(old) == 8 else old
-
-
-def _derived_type(old: list[int]) -> list[int]:
-    return old[:13] if len(old) == 14 else old  # LLVM 22 drops the annotations of LLVM 14 to 18
 
 
 def _composite_type(old: list[int]) -> list[int]:
@@ -146,7 +145,6 @@ _REWRITERS: dict[int, Callable[[list[int]], list[int]]] = {
     MetadataCode.SUBRANGE: _subrange,
     MetadataCode.ENUMERATOR: _enumerator,
     MetadataCode.STRING_TYPE: _string_type,
-    MetadataCode.DERIVED_TYPE: _derived_type,
     MetadataCode.COMPOSITE_TYPE: _composite_type,
     MetadataCode.MODULE: _module,
     MetadataCode.COMPILE_UNIT: _compile_unit,

@@ -135,14 +135,13 @@ def _atomicrmw(body: Body, operands: Operands, *, old: bool = False) -> Instruct
 
 
 def _cmpxchg(body: Body, operands: Operands, *, old: bool = False) -> Instruction:
-    length = len(operands)
     pointer = _pointer(body, operands)
     expected, shape = _pointee_value(body, operands) if old else body.typed(operands), body.shape
     new = body.value(operands.popleft(), expected.type)
     require(is_data(expected.type), "memory cannot hold this type")
     volatile, success, scope, *rest = exactly(operands, 3, 4, 5) if old else exactly(operands, 5, 6)
     ordering = _ordering(success, *_NOT_SYNCHRONISING)
-    if old and length < 7:
+    if not rest:
         on_failure = _STRONGEST_ON_FAILURE.get(ordering, ordering)
     else:
         on_failure = _ordering(rest[0], *_NOT_SYNCHRONISING, *_STRONGEST_ON_FAILURE)
@@ -150,7 +149,7 @@ def _cmpxchg(body: Body, operands: Operands, *, old: bool = False) -> Instructio
     exchange = ir.CmpXchg(
         pointer, expected, new, align, bool(volatile), ordering, on_failure, body.sync_scope(scope)
     )
-    if old and length < 8:  # before weak cmpxchg, the result was the old value alone
+    if len(rest) < 2:  # before weak cmpxchg, the result was the old value alone
         return ir.ExtractValue(body.emit(exchange), [0])
     exchange.weak = bool(rest[1])
     body.shape = body.state.derived(exchange.type, shape)

@@ -188,7 +188,7 @@ class MetadataReader:
         self.table.append(DIArgList(arguments))
 
     def _debug_node(self, code: int, operands: list[int]) -> None:
-        modern = modernised(code, operands)
+        modern = modernised(code, operands, self.state.is_lossless)
         node = MDNode(kind=LAYOUTS[code].kind, distinct=bool(modern[0] & 1))
         self._later(partial(self._fill, node, code, modern))
         self.table.append(self.old.note(node, code, operands))

@@ -11,7 +11,7 @@ from difftest.ir.datalayout import DataLayout
 from difftest.ir.errors import InputError
 from difftest.ir.module import Function, GlobalValue, Module
 from difftest.ir.spelling import to_text
-from difftest.models.bitcode.bitstream import MASK32, NESTED, Cursor, octets
+from difftest.models.bitcode.bitstream import MASK32, NESTED, octets
 from difftest.models.bitcode.body import Body, CallAttributes
 from difftest.models.bitcode.constants import read_constants
 from difftest.models.bitcode.container import Contents
@@ -29,10 +29,10 @@ LATEST_VERSION = 2
 
 
 class ModuleReader:
-    def __init__(self, cursor: Cursor, contents: Contents, upgrade: bool = True) -> None:
-        self.cursor = cursor
+    def __init__(self, state: State, contents: Contents) -> None:
+        self.state = state
+        self.cursor = state.cursor
         self.contents = contents
-        self.state = State(cursor, upgrade)
         self.globals = Globals(self.state, contents.strings)
         self.metadata = MetadataReader(self.state)
         self.upgrader = Upgrader(self.state, self.metadata.old)

@@ -10,16 +10,17 @@ from difftest.models.bitcode.values import ValueTable
 
 
 class State:
-    def __init__(self, cursor: Cursor, upgrades: bool = True) -> None:
+    def __init__(self, cursor: Cursor, upgrades: bool, is_lossless: bool) -> None:
         self.cursor = cursor
         self.upgrades = upgrades
+        self.is_lossless = is_lossless
         self.module = Module()
         self.names = Names(".")
         # From 1, instructions count operands back from themselves. From 2, names are in the string table.
         self.version = 0
         self.types: list[Shape] = []
         self._derived: dict[tuple[Type, Shape], Shape] = {}
-        self.attributes = AttributeTable(cursor, self.types, upgrades)
+        self.attributes = AttributeTable(cursor, self.types, upgrades, is_lossless)
         self.values = ValueTable(cursor)
         self.bundle_tags: list[str] = []
         self.sync_scopes: list[str] = []

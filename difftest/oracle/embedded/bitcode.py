@@ -1,4 +1,4 @@
-"""LLVM's bitcode reader, and a form of module text in which equal modules are equal strings."""
+"""LLVM's bitcode reader, and its parser and printer as a way to spell equal modules alike."""
 
 from __future__ import annotations
 
@@ -8,9 +8,6 @@ from difftest.oracle.embedded.core import loaded, printed, take_stderr
 from difftest.oracle.faults import LlvmRefusal
 
 _ATTACHMENT = re.compile(r" (![-a-zA-Z$._\\][-\w$.\\]*) !\d", re.ASCII)
-_COMMENT = re.compile(r"(?m)^;.*\n| +; (preds = .*|No predecessors!)$")
-# A reader gives these names to what it makes of a constant expression that LLVM no longer has.
-_INVENTED_NAME = re.compile(r"(?m)(?:^|(?<=%))(phi\.)?constexpr[\w.]*")
 
 
 def read(data: str | bytes) -> str:
@@ -20,22 +17,13 @@ def read(data: str | bytes) -> str:
         return printed(module)
 
 
-def canonical(text: str) -> str:
-    """`text` as LLVM prints it, less what is no part of a module: comments, and names that a reader invents.
-
-    Parsing also renumbers everything and upgrades calls of old intrinsics.
-    """
+def reprint(text: str) -> str:
+    """`text` parsed and printed again, which renumbers everything and upgrades calls of old intrinsics."""
     # Attachments print in the order that their kinds were first met, so meet them in a fixed order.
     kinds = "".join(f", {kind} !{{}}" for kind in sorted(set(_ATTACHMENT.findall(text))))
     with loaded(text, primer=f"@kinds = external global i8{kinds}") as module:
         _refuse_if_stripped()
-        result = _COMMENT.sub("", printed(module))
-    return re.sub(r"(?ms)^define .*?^}", lambda function: _renamed(function[0]), result)
-
-
-def _renamed(function: str) -> str:
-    numbers: dict[str, int] = {}
-    return _INVENTED_NAME.sub(lambda name: f"constexpr.{numbers.setdefault(name[0], len(numbers))}", function)
+        return printed(module)
 
 
 def _refuse_if_stripped() -> None:

@@ -1,0 +1,39 @@
+"""Known faults of LLVM whose symptom does not name them.
+
+A string printed without its escapes derails the parser at whatever comes next, and an operand written in the
+wrong form derails the reader likewise. The complaint then varies with the input, and could as well be about
+another fault. So such a finding is named after the construct in the module that is sure to cause it.
+"""
+
+from __future__ import annotations
+
+import re
+from dataclasses import replace
+
+from difftest.checks.files import to_module
+from difftest.checks.judge import attempt
+from difftest.checks.result import Result
+from difftest.ir import print_module
+
+_UNPARSABLE, _UNREADABLE = "LLVM cannot parse what it prints: ", "both refuse: "
+_NEEDS_ESCAPE = r'"[^"\n]*\\(?:22|00)'
+# The start of the signature, its new ending, and the construct as difftest prints it.
+_TRIGGERS = (
+    (_UNPARSABLE, "a gc name that needs escapes", rf"^de(?:fine|clare) .* gc {_NEEDS_ESCAPE}"),
+    (_UNPARSABLE, "an attribute key that needs escapes", rf"^attributes .* {_NEEDS_ESCAPE}"),
+    (_UNPARSABLE, "DW_OP_LLVM_convert to an encoding with no name", r"DW_OP_LLVM_convert, \d+, \d"),
+    (_UNREADABLE, "a NUL in a string attribute", r'^attributes .*[ =]"[^"\n]*\\00'),
+    (_UNREADABLE, "metadata as a variadic argument", r"\.\.\.\) @\S+\(.*\bmetadata "),
+)
+
+
+def named_by_trigger(result: Result, data: str | bytes) -> Result:
+    """`data` is the input that gave `result`."""
+    signature = result.signature or ""
+    if not signature.startswith((_UNPARSABLE, _UNREADABLE)):
+        return result
+    text = attempt(lambda: print_module(to_module(data)))
+    for start, name, construct in _TRIGGERS:
+        if signature.startswith(start) and isinstance(text, str) and re.search(construct, text, re.MULTILINE):
+            return replace(result, signature=start + name)
+    return result
