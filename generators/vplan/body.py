@@ -33,9 +33,11 @@ class Body:
         if feature("branches", 0.4):
             self.anywhere += [self._branch, self._branch, self._short_circuit]
         if feature("inductions", 0.35):
-            self.unconditional += [carried.induction] * 3 + [carried.wrapping_induction]
+            self.unconditional += [carried.induction] * 3
         if loop.speculable:
             return
+        if feature("wrapping inductions", 0.06):
+            self.unconditional += [carried.wrapping_induction] * 2
         self.anywhere += [_store_something, memory.update]
         if feature("switches", 0.08):
             self.anywhere.append(self._switch)

@@ -105,12 +105,13 @@ class Loop:
         self.scopes: list[str] = []
         self._names = 0
         self.access_group = ""
-        if choices.feature("parallel loop", 0.05):
+        if choices.feature("parallel loop", 0.15):
             self.nodes, self.access_group = ["distinct !{}"], "!0"
 
     def begin(self) -> None:
         """Forget the loop before."""
         self.trip_count = 0  # 0 when it is not a constant
+        self.is_short = False  # whether LLVM can tell that it runs only a few times
         self.counter = Value(self.machine.index_type, "0")
         self.phis: list[tuple[Value, str, str]] = []  # each with its first value and its next
         self.visible: list[Value] = []
@@ -134,7 +135,8 @@ class Loop:
 
     def branch(self, test: Value, taken: str, otherwise: str, metadata: str = "") -> None:
         if self.choices.feature("branch weights", 0.1):
-            first, second = (self.choices.pick((1, 3, 127, 10000, 0, 2**32 - 1)) for _ in "ab")
+            weights = [self.choices.pick((1, 3, 0)), self.choices.pick((127, 10000, 2**32 - 1))]
+            first, second = self.choices.shuffled(weights) if self.choices.chance(0.3) else weights
             metadata += f', !prof !{{!"branch_weights", i32 {first}, i32 {second}}}'
         self.do(f"br {test}, label %{taken}, label %{otherwise}{metadata}")
 

@@ -52,7 +52,7 @@ def _field_of(loop: Loop, fields: tuple[str, str], call: str) -> Value:
 def _struct_intrinsic(loop: Loop) -> Value:
     choices = loop.choices
     # LLVM 22 leaves loops with overflow intrinsics alone; later versions do not.
-    value = some_integer(loop) if choices.chance(0.1) else some_float(loop)
+    value = some_integer(loop) if choices.chance(0.04) else some_float(loop)
     type, arguments = value.type, [value]
     if is_integer(type):
         fields = type, "i1"

@@ -7,8 +7,6 @@ each iteration into an accumulator, which nothing else inside the loop may read.
 
 from __future__ import annotations
 
-from collections.abc import Callable
-
 from generators.vplan.builder import Loop, Value, bits, is_float, suffix
 from generators.vplan.expressions import condition, some_number
 from generators.vplan.memory import any_operand, load, operand, write
@@ -17,6 +15,8 @@ from generators.vplan.steering import VECTOR_EPILOGUE, WIDEST_VECTORS
 
 def induction(loop: Loop) -> None:
     type = loop.number_type()
+    if type not in ("half", "float", "double") and is_float(type):  # LLVM knows inductions of no others
+        type = "float"
     step = loop.invariant(type)
     if step.name in ("0", "undef", "poison"):
         step = Value(type, "1.0" if is_float(type) else "1")
@@ -57,7 +57,7 @@ def _used_before_its_source(loop: Loop, value: Value) -> None:
     type, opcode = value.type, "fadd" if is_float(value.type) else "xor"
     phi, following = loop.header_phi(loop.invariant(type), "last")
     use = loop.define(type, f"{opcode} {phi}, {any_operand(loop, type).name}")
-    loop.define(type, f"{opcode} {value}, {any_operand(loop, type).name}", following)
+    loop.define(type, f"{opcode} {value}, {loop.invariant(type).name}", following)
     loop.offer(use)
 
 
@@ -72,6 +72,11 @@ def _accumulator(loop: Loop, type: str) -> tuple[Value, str]:
     phi, following = loop.header_phi(loop.invariant(type), "acc")
     loop.results.append(Value(type, following))
     return phi, following
+
+
+def _links(loop: Loop, last: str) -> list[str]:
+    """Names for a chain of operations on an accumulator."""
+    return [*(loop.fresh("%v") for _ in range(loop.choices.pick((0, 0, 0, 1, 1, 2)))), last]
 
 
 def _fold_opcode(loop: Loop, type: str) -> str:
@@ -106,7 +111,7 @@ def _guarded_fold(loop: Loop) -> None:
     total, following = _accumulator(loop, type)
     opcode, small = _fold_opcode(loop, type), choices.pick(("i8", "i16"))
     widens = opcode == "add" and choices.chance(0.5)
-    for name in (*[None] * choices.pick((0, 0, 1)), following):
+    for name in _links(loop, following):
         guarded, after = loop.fresh("fold"), loop.fresh("folded")
         test, before = condition(loop), loop.block
         loop.branch(test, guarded, after)
@@ -121,29 +126,26 @@ def _guarded_fold(loop: Loop) -> None:
         )
 
 
+def _selected_extreme(loop: Loop) -> None:
+    choices, type = loop.choices, loop.number_type()
+    phi, following = _accumulator(loop, type)
+    first, second = choices.shuffled([phi, operand(loop, type)])
+    compare, flags = ("fcmp fast o", "fast ") if is_float(type) else (f"icmp {choices.pick('su')}", "")
+    test = loop.define("i1", f"{compare}{choices.pick(('lt', 'gt', 'le'))} {first}, {second.name}")
+    loop.define(type, f"select {flags}{test}, {first}, {second}", following)
+
+
 def _extreme(loop: Loop) -> None:
     choices, type = loop.choices, loop.number_type()
     best, following = _accumulator(loop, type)
-    keep = _selecting_extreme(loop, type) if choices.chance(0.4) else _calling_extreme(loop, type)
-    for name in (*[None] * choices.pick((0, 0, 0, 1)), following):
-        best = loop.define(type, keep(*choices.shuffled([best, operand(loop, type)])), name)
-
-
-def _selecting_extreme(loop: Loop, type: str) -> Callable[[Value, Value], str]:
-    choices = loop.choices
-    compare, flags = ("fcmp fast o", "fast ") if is_float(type) else (f"icmp {choices.pick('su')}", "")
-    compare += choices.pick(("lt", "gt", "le"))
-    return lambda a, b: f"select {flags}{loop.define('i1', f'{compare} {a}, {b.name}')}, {a}, {b}"
-
-
-def _calling_extreme(loop: Loop, type: str) -> Callable[[Value, Value], str]:
-    choices = loop.choices
     if is_float(type):
-        name = choices.pick(("minnum", "maxnum", "minimum", "maximum", "minimumnum", "maximumnum"))
+        kind = choices.pick(("minnum", "maxnum", "minimum", "maximum", "minimumnum", "maximumnum"))
     else:
-        name = choices.pick(("smin", "smax", "umin", "umax"))
+        kind = choices.pick(("smin", "smax", "umin", "umax"))
     flags = "nnan nsz " if is_float(type) and choices.chance(0.5) else ""
-    return lambda a, b: loop.call(type, f"llvm.{name}.{suffix(type)}", a, b, flags=flags)
+    for name in _links(loop, following):
+        operands = choices.shuffled([best, operand(loop, type)])
+        best = loop.define(type, loop.call(type, f"llvm.{kind}.{suffix(type)}", *operands, flags=flags), name)
 
 
 def _multiply_add(loop: Loop) -> None:
@@ -162,7 +164,7 @@ def _widening_sum(loop: Loop) -> None:
     if choices.chance(0.5):  # folding pays only at the widths that suit the small type
         loop.options.append(WIDEST_VECTORS)
     total, following = _accumulator(loop, wide)
-    for name in (*[None] * choices.pick((0, 0, 0, 1, 1, 2)), following):
+    for name in _links(loop, following):
         opcode = choices.pick(("add", "add", "add", "sub"))
         operands = [total, _widened_term(loop, small, wide)]
         first, second = choices.shuffled(operands) if opcode == "add" else operands
@@ -201,7 +203,7 @@ def _masked_sum(loop: Loop) -> None:
 
 
 def _any_of(loop: Loop) -> None:
-    type = loop.choices.pick([*loop.integer_types, "i1", "ptr"])
+    type = loop.choices.pick([*loop.integer_types, "i1"])
     phi, following = _accumulator(loop, type)
     first, second = loop.choices.shuffled([phi, loop.invariant(type)])
     loop.define(type, f"select {_private_test(loop)}, {first}, {second}", following)
@@ -215,7 +217,7 @@ def _private_test(loop: Loop) -> Value:
 
 
 def _find_index(loop: Loop) -> None:
-    index = loop.counter
+    index = loop.counter  # LLVM needs a value that it never takes
     if loop.choices.chance(0.4):  # handing this reduction on to a second vector loop takes recipes of its own
         loop.options.append(VECTOR_EPILOGUE)
     if loop.choices.chance(0.3):
@@ -242,8 +244,8 @@ def _index_of_extreme(loop: Loop) -> None:
 _REDUCTIONS = (
     *(_fold,) * 4,
     *(_widening_sum,) * 7,
-    *(_extreme,) * 3,
-    *(_any_of, _find_index) * 2,
+    *(_extreme, _any_of, _find_index) * 2,
+    _selected_extreme,
     _selected_fold,
     *(_guarded_fold,) * 2,
     _multiply_add,

@@ -13,17 +13,10 @@ from generators.vplan.builder import Loop, Value, bits
 Test = Callable[[], Value]
 """Writes the end of an iteration, and gives the condition on which it was the last."""
 
-# The small ones let LLVM drop the vector loop's back edge, or the loop altogether.
-_TRIP_COUNTS = (1024, 100, 64, 1001, 127, 65, 33, 32, 16, 17, 8, 5, 4, 3, 256, 255)
-_BOUNDS = (
-    "and {}, 15",
-    "and {}, -16",
-    "lshr {}, 2",
-    "udiv {}, 3",
-    "shl nuw {}, 3",
-    "add {}, -1",
-    "urem {}, 7",
-)
+_TRIP_COUNTS = (1024, 100, 64, 1001, 127, 65, 256, 255, 4096)
+# These let LLVM drop the vector loop's back edge, or its remainder.
+_SHORT_TRIP_COUNTS = (33, 32, 17, 16, 16, 8, 8, 7, 4)
+_BOUNDS = ("and {}, 63", "and {}, -16", "lshr {}, 2", "udiv {}, 3", "shl nuw {}, 3", "add {}, -1")
 
 
 def choose_counting(loop: Loop) -> Test:
@@ -40,14 +33,17 @@ def choose_counting(loop: Loop) -> Test:
         return _by_pointer(loop, bound)
     start, step = Value(type, "0"), "1"
     if choices.feature("counts from elsewhere", 0.15):
-        start = loop.unknown(type) if choices.chance(0.5) else Value(type, choices.pick(("1", "-3", "2")))
+        is_free = not loop.trip_count and choices.chance(0.7)
+        start = loop.unknown(type) if is_free else Value(type, choices.pick(("1", "1", "2")))
     if choices.feature("counts in strides", 0.06):
         step = loop.unknown(type).name if choices.chance(0.2) else choices.pick(("2", "3", "4"))
     return _upwards(loop, start, bound, step)
 
 
 def _trip_count(loop: Loop, type: str) -> Value:
-    loop.trip_count = loop.choices.pick([count for count in _TRIP_COUNTS if count < 2 ** (bits(type) - 1)])
+    loop.is_short = loop.choices.feature("short loop", 0.25)
+    counts = _SHORT_TRIP_COUNTS if loop.is_short else _TRIP_COUNTS
+    loop.trip_count = loop.choices.pick([count for count in counts if count < 2 ** (bits(type) - 1)])
     return Value(type, str(loop.trip_count))
 
 
@@ -58,9 +54,9 @@ def _variable_bound(loop: Loop, type: str) -> Value:
     if loop.machine.vscale_ranges and choices.chance(0.3):
         vscale = loop.define(type, loop.call(type, f"llvm.vscale.{type}"))
         return loop.define(type, f"shl nuw nsw {vscale}, {choices.between(0, 4)}")
-    bound = loop.convert(loop.unknown(choices.pick(("i32", "i64", "i8", "i1"))), type)
+    bound = loop.convert(loop.unknown(choices.pick(("i32", "i64", "i8"))), type)
     if choices.chance(0.3):
-        limit = loop.invariant(type)
+        limit = loop.unknown(type) if choices.chance(0.5) else Value(type, "64")
         return loop.define(
             type, loop.call(type, f"llvm.{choices.pick(('umin', 'smax'))}.{type}", bound, limit)
         )

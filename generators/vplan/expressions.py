@@ -151,6 +151,8 @@ def _pointer(loop: Loop) -> Value:
 
 
 def _stack_slot(loop: Loop) -> Value:
+    if loop.speculable:
+        return _pointer(loop)
     space = loop.machine.stack_space
     type = f"ptr addrspace({space})" if space else "ptr"
     return loop.define(type, f"alloca {loop.number_type()}, addrspace({space})")

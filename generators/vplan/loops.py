@@ -90,7 +90,7 @@ def _use_leftovers(loop: Loop) -> None:
 def _loop_id(loop: Loop) -> str:
     hints = [
         f'!{{!"llvm.loop.{name}", {"i1 true" if value is True else f"i32 {value}"}}}'
-        for name, value in choose_hints(loop.choices, loop.machine, loop.trip_count)
+        for name, value in choose_hints(loop.choices, loop.machine, is_short=loop.is_short)
     ]
     if loop.access_group:
         hints.append(f'!{{!"llvm.loop.parallel_accesses", {loop.access_group}}}')

@@ -25,6 +25,7 @@ class Machine:
     required_options: tuple[str, ...] = ()
     long_double: str = "fp128"
     stack_space: int = 0
+    needs_width: bool = False  # left to choose, LLVM finds hardly any loop worth vectorising
 
     def attributes(self, choices: Choices) -> Attributes:
         """Those of a function that is compiled for one variant of the machine."""
@@ -32,8 +33,6 @@ class Machine:
         attributes: Attributes = {'"target-features"' if variant[0] == "+" else '"target-cpu"': variant}
         if self.vscale_ranges and not choices.chance(0.15):
             attributes["vscale_range"] = choices.pick(self.vscale_ranges)
-        if "+sme" in variant:
-            attributes['"aarch64_pstate_sm_enabled"'] = ""
         return attributes
 
 
@@ -75,7 +74,7 @@ _SVE = Machine(
     "aarch64-unknown-linux-gnu",
     _AARCH64,
     (
-        *("+sve,+dotprod", "+sve2,+dotprod", "+sve2p1,+dotprod,+i8mm,+bf16", "+sve2p2,+sve-b16b16", "+sme2"),
+        *("+sve,+dotprod", "+sve2,+dotprod", "+sve2p1,+dotprod,+i8mm,+bf16", "+sve2p2,+sve-b16b16"),
         *("neoverse-v1", "neoverse-v2", "a64fx", "cortex-a510"),
     ),
     vscale_ranges=("1,16", "1,16", "1,16", "1,1", "2,2", "4,4", "2,16"),
@@ -139,6 +138,7 @@ _HEXAGON = Machine(
     ("+v66,+hvxv66,+hvx-length64b", "+v73,+hvxv73,+hvx-length128b,+hvx-qfloat"),
     index_type="i32",
     required_options=("-hexagon-autohvx",),
+    needs_width=True,
 )
 _AMDGPU = Machine(
     "amdgpu",
@@ -148,6 +148,7 @@ _AMDGPU = Machine(
     "-v512:512-v1024:1024-v2048:2048-n32:64-S32-A5-G1-ni:7:8:9",
     ("gfx90a", "gfx1200"),
     stack_space=5,
+    needs_width=True,
 )
 
 MACHINES = (

@@ -120,9 +120,15 @@ def _pointed_to(loop: Loop, type: str) -> Value:
     return element(loop, type, operand(loop, "ptr"), loop.invariant("i32"))
 
 
-_ADDRESSES = ((24, _consecutive), (4, _reversed), (4, _walking), (2, _strided), (2, _fixed), (1, _shifted))
-_STORE_ADDRESSES = (*_ADDRESSES, (1, _indexed))
-_LOAD_ADDRESSES = (*_ADDRESSES, (4, _indexed), (2, _shared_by_lanes), (2, _fixed), (1, _forked))
+_STORE_ADDRESSES = ((24, _consecutive), (4, _reversed), (4, _walking), (2, _strided), (2, _fixed))
+_LOAD_ADDRESSES = (
+    *_STORE_ADDRESSES,
+    (4, _indexed),
+    (2, _shared_by_lanes),
+    (2, _fixed),
+    (2, _shifted),
+    (1, _forked),
+)
 
 
 def _address(loop: Loop, access: str, type: str) -> Value:
@@ -133,9 +139,10 @@ def _address(loop: Loop, access: str, type: str) -> Value:
         return element(loop, type, loop.arrays[access, type], loop.counter)
     if loop.speculable:
         return _consecutive(loop, type)
-    if access == "load" and choices.feature("loaded addresses", 0.08) and choices.chance(0.3):
+    if access == "load" and loop.access_group and choices.feature("loaded addresses") and choices.chance(0.3):
         return _pointed_to(loop, type)
-    return choices.weighted(_LOAD_ADDRESSES if access == "load" else _STORE_ADDRESSES)(loop, type)
+    is_free = access == "load" or loop.access_group  # of dependences, or promised to be
+    return choices.weighted(_LOAD_ADDRESSES if is_free else _STORE_ADDRESSES)(loop, type)
 
 
 def load(loop: Loop, type: str) -> Value:
@@ -163,7 +170,9 @@ def update(loop: Loop) -> None:
     type, array = loop.number_type(), new_array(loop)
     source = element(loop, type, array, loop.counter)
     value = loop.offer(read(loop, type, source))
-    distance = Value("i32", loop.choices.pick(("0", "0", "-1", "16", "32", "4", "3")))
+    distance = Value("i32", loop.choices.pick(("0", "0", "0", "16", "32", "-16", "5")))
+    if distance.name != "0":
+        loop.options.append("-store-to-load-forwarding-conflict-detection=false")
     value = loop.define(
         type, f"{'fadd' if is_float(type) else 'add'} {value}, {any_operand(loop, type).name}"
     )

@@ -34,32 +34,30 @@ _CHANCES = {
     "-force-target-instruction-cost=1": 0.04,
     "-vectorizer-consider-reg-pressure": 0.03,
     "-vectorizer-min-trip-count=0": 0.03,
+    "-force-vector-interleave=3": 0.08,  # a hint must be a power of two
     "-vectorize-num-stores-pred=8": 0.05,
     "-enable-mem-access-versioning=false": 0.02,
     "-pass-remarks-analysis=loop-vectorize": 0.1,
 }
 
 
-def choose_hints(choices: Choices, machine: Machine, trip_count: int = 0) -> list[Hint]:
-    """`trip_count` is 0 if it is not known."""
+def choose_hints(choices: Choices, machine: Machine, *, is_short: bool = False) -> list[Hint]:
     hints: list[Hint] = []
     # Left wholly to its cost model, LLVM declines most random loops, so that stays the rare case.
-    if not choices.feature("unforced", 0.05):
+    if not choices.feature("unforced", 0.03):
         hints.append(("vectorize.enable", True))
-    width, copies = 0, choices.pick((0, 0, 1, 1, 1, 2, 2, 3, 4))  # 0 leaves the choice to LLVM
-    if not choices.feature("chosen width", 0.45):
-        width = choices.weighted(((8, 4), (6, 2), (4, 8), (3, 16), (2, 1), (1, 32)))
-    if 0 < trip_count < width * max(copies, 1) and not choices.chance(0.2):
-        width, copies = 2, 1  # or the vector loop would never run, and LLVM would not emit it
-    if width:
+    copies = choices.pick((0, 0, 1, 1, 1, 2, 2, 2, 4))  # 0 leaves the choice to LLVM
+    if not choices.feature("chosen width", 0.1 if machine.needs_width or is_short else 0.4):
+        width = choices.weighted(((10, 4), (8, 2), (5, 8), (3, 16), (2, 1), (1, 32)))
         hints.append(("vectorize.width", width))
-        if machine.vscale_ranges and choices.feature("scalable width", 0.7):
-            hints.append(("vectorize.scalable.enable", True))
-        elif width == 1:  # the loop is only interleaved, by a plan in which every value is a scalar
+        if width == 1:  # the loop is only interleaved, by a plan in which every value is a scalar
             copies = max(copies, 2)
+        if machine.vscale_ranges and choices.chance(0.7 if width > 1 else 0.2):
+            hints.append(("vectorize.scalable.enable", True))
     if copies:
         hints.append(("interleave.count", copies))
-    if choices.feature("tail folding by hint", 0.12):
+    # LLVM emits no vector loop that could never run, and a short one can only if its tail is folded.
+    if choices.chance(0.7 if is_short else 0.08):
         hints.append(("vectorize.predicate.enable", True))
     return hints
 
@@ -67,7 +65,7 @@ def choose_hints(choices: Choices, machine: Machine, trip_count: int = 0) -> lis
 def choose_options(choices: Choices, machine: Machine) -> list[str]:
     options = [option for option, chance in _CHANCES.items() if choices.chance(chance)]
     options += [option for option in machine.options if choices.chance(0.2)]
-    if choices.feature("tail folding", 0.22):
+    if choices.feature("tail folding", 0.2):
         fallback = "dont-vectorize" if choices.chance(0.1) else "else-scalar-epilogue"
         options.append(f"{_TAIL_FOLDING}=predicate-{fallback}")
         if choices.chance(0.3):
