@@ -18,7 +18,7 @@ from difftest.ir.attributes import format_attributes
 from difftest.ir.case import Case
 from difftest.ir.choices import Choices
 from generators.vplan.builder import Loop
-from generators.vplan.loops import write_loop
+from generators.vplan.loops import loop_id, write_loop
 from generators.vplan.machines import MACHINES
 from generators.vplan.steering import choose_options, without_repeats
 
@@ -30,7 +30,7 @@ def generate(choices: Choices) -> Case:
     options = choose_options(choices, machine)
     loop = Loop(choices, machine)
     loop.start_block("entry")
-    if choices.feature("outer loop", 0.12):
+    if loop.in_lockstep or choices.feature("outer loop", 0.12):
         _write_nest(loop)
     else:
         _write_loops(loop)
@@ -53,7 +53,13 @@ def _write_nest(loop: Loop) -> None:
     _write_loops(loop)
     loop.jump_to("again")
     following = loop.define(type, f"add nuw nsw {row}, 1", "%row.next")
-    loop.branch(loop.define("i1", f"icmp eq {following}, {loop.parameter(type).name}"), "end", "outer")
+    done = loop.define("i1", f"icmp eq {following}, {loop.parameter(type).name}")
+    if loop.in_lockstep:
+        loop.options.append("-enable-vplan-native-path")
+        hints = [("vectorize.enable", True), ("vectorize.width", loop.choices.pick((4, 2, 8)))]
+        loop.branch(done, "end", "outer", loop_id(loop, hints))
+    else:
+        loop.branch(done, "end", "outer")
     loop.start_block("end")
 
 

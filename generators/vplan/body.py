@@ -30,7 +30,7 @@ class Body:
         for name, (chance, expressions) in (FEATURES | CALL_FEATURES).items():
             if feature(name, chance):
                 self.expressions += expressions
-        if feature("branches", 0.4):
+        if not loop.in_lockstep and feature("branches", 0.4):
             self.anywhere += [self._branch, self._branch, self._short_circuit]
         if feature("inductions", 0.35):
             self.unconditional += [carried.induction] * 3
@@ -39,7 +39,7 @@ class Body:
         if feature("wrapping inductions", 0.06):
             self.unconditional += [carried.wrapping_induction] * 2
         self.anywhere += [_store_something, memory.update]
-        if feature("switches", 0.08):
+        if not loop.in_lockstep and feature("switches", 0.08):
             self.anywhere.append(self._switch)
         if feature("interleaved access", 0.25):
             self.anywhere += [memory.load_record, memory.store_record, memory.map_record]

@@ -94,7 +94,10 @@ class Loop:
         self.may_alias = choices.feature("aliasing", 0.12)
         # Front ends clean such code up, but later passes and other fuzzers hand it to the vectorizer.
         self.untidy = choices.feature("unsimplified code", 0.3)
-        self.speculable = choices.feature("early exit", 0.1)  # so every load must be safe past the exit
+        # When an outer loop is vectorised its lanes run the inner one together, so no branch may part them.
+        self.in_lockstep = choices.feature("outer loop vectorised", 0.04)
+        # Every load must be safe to execute past an early exit.
+        self.speculable = not self.in_lockstep and choices.feature("early exit", 0.1)
         self.options: list[str] = []
         self.parameters: list[str] = []
         self.declarations: dict[str, None] = {}

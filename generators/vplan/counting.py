@@ -22,7 +22,7 @@ _BOUNDS = ("and {}, 63", "and {}, -16", "lshr {}, 2", "udiv {}, 3", "shl nuw {},
 def choose_counting(loop: Loop) -> Test:
     """Settle the loop's counter. Call it in the preheader."""
     choices, type = loop.choices, loop.machine.index_type
-    if loop.speculable:
+    if loop.speculable or loop.in_lockstep:
         return _upwards(loop, Value(type, "0"), _trip_count(loop, type), "1")
     if choices.feature("odd counter", 0.2):
         type = choices.pick(("i32", "i32", "i32", "i16", "i8", "i64", "i128", "i33"))

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from generators.vplan import carried, memory
@@ -9,7 +10,7 @@ from generators.vplan.body import Body
 from generators.vplan.builder import Loop, Value
 from generators.vplan.counting import choose_counting
 from generators.vplan.expressions import varying_condition
-from generators.vplan.steering import choose_hints
+from generators.vplan.steering import Hint, choose_hints
 
 
 class _EarlyExit(NamedTuple):
@@ -34,7 +35,9 @@ def write_loop(loop: Loop) -> None:
     for step in loop.at_latch:
         step()
     done, latch = is_last(), loop.block
-    loop.branch(done, exit, header, f", !llvm.loop {_loop_id(loop)}")
+    loop.branch(
+        done, exit, header, loop_id(loop, choose_hints(choices, loop.machine, is_short=loop.is_short))
+    )
     loop.lines[top:top] = [
         f"  {phi.name} = phi {phi.type} [ {start}, %{preheader} ], [ {following}, %{latch} ]"
         for phi, start, following in loop.phis
@@ -53,7 +56,7 @@ def _fill(loop: Loop, exit: str) -> list[_EarlyExit]:
         body.compute(loop)
         return [leaving]
     early_exits = []
-    if choices.feature("counted early exit", 0.07):
+    if not loop.in_lockstep and choices.feature("counted early exit", 0.07):
         for _ in range(choices.pick((1, 1, 2))):
             test = loop.define("i1", f"icmp eq {loop.counter}, {loop.unknown(loop.counter.type).name}")
             early_exits.append(_leave_if(loop, test, exit))
@@ -87,14 +90,13 @@ def _use_leftovers(loop: Loop) -> None:
             memory.store(loop, value)
 
 
-def _loop_id(loop: Loop) -> str:
-    hints = [
-        f'!{{!"llvm.loop.{name}", {"i1 true" if value is True else f"i32 {value}"}}}'
-        for name, value in choose_hints(loop.choices, loop.machine, is_short=loop.is_short)
-    ]
+def loop_id(loop: Loop, hints: Sequence[Hint]) -> str:
+    """The metadata of a latch's branch."""
+    values = [(name, "i1 true" if value is True else f"i32 {value}") for name, value in hints]
     if loop.access_group:
-        hints.append(f'!{{!"llvm.loop.parallel_accesses", {loop.access_group}}}')
-    return loop.distinct_node(*hints)
+        values.append(("parallel_accesses", loop.access_group))
+    nodes = [f'!{{!"llvm.loop.{name}", {value}}}' for name, value in values]
+    return f", !llvm.loop {loop.distinct_node(*nodes)}"
 
 
 def _write_exits(loop: Loop, exit: str, latch: str, early_exits: list[_EarlyExit]) -> None:
