@@ -1,5 +1,5 @@
 ; RUN: opt -passes=sroa -S %s
-; difftest: {"format": 1, "target": "sroa", "settings": {"mode": "modify-cfg"}, "verdict": "miscompile", "blame": "llvm", "signature": "old contents survive the start of a new lifetime", "llvm": "22.1.0", "status": "open", "note": "Promotion ignores lifetime markers, so a slot that should be undef again still holds its old poison."}
+; difftest: {"format": 1, "target": "sroa", "settings": {"mode": "modify-cfg"}, "verdict": "miscompile", "blame": "llvm", "signature": "old contents survive the start of a new lifetime", "llvm": "22.1.0", "status": "open", "upstream": "https://github.com/llvm/llvm-project/pull/191909", "note": "Promotion ignores lifetime markers, so a slot that should be undef again still holds its old poison."}
 
 define i8 @f() {
   %slot = alloca i8

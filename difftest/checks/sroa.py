@@ -7,8 +7,7 @@ model copies LLVM's faults. When they differ, it also says which of them is wron
 
 from __future__ import annotations
 
-import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import cache, partial
 
@@ -16,7 +15,7 @@ from difftest.checks.judge import attempt
 from difftest.checks.result import Blame, Result, Verdict, gravest
 from difftest.checks.sroa_mismatch import is_renaming, mismatch
 from difftest.checks.sroa_referee import Referee
-from difftest.checks.sroa_triggers import trigger
+from difftest.checks.sroa_triggers import cause_of_crash, cause_of_refusal, trigger
 from difftest.checks.target import Target
 from difftest.ir import InputError, Module, parse_module, print_module
 from difftest.ir.case import Case
@@ -30,9 +29,6 @@ from difftest.semantics.causes import is_only_a_symptom
 from difftest.semantics.refinement import CAREFUL, QUICK, Effort
 
 MODES = ("modify-cfg", "preserve-cfg")
-_EARLY_VECTOR_USE = re.compile(
-    r"Instruction does not dominate.*\n.*\n.* = (shufflevector|bitcast|ptrtoint|inttoptr) <"
-)
 
 
 def _modes(case: Case) -> tuple[str, ...]:
@@ -71,7 +67,7 @@ def _check_mode(case: Case, llvm: Llvm, preserve_cfg: bool, effort: Effort) -> R
     texts = attempt(lambda: run_llvm(case.data))
     if isinstance(texts, Result):
         is_fault = texts.verdict.is_finding and llvm.is_modelled
-        texts = _with_cause(texts)
+        texts = _with_cause(texts, case, llvm, run_llvm)
         return gravest([texts, *_model_faults(case, llvm, preserve_cfg)]) if is_fault else texts
     result = attempt(lambda: _compare(texts, llvm, preserve_cfg, effort))
     if result.verdict is Verdict.AGREE:
@@ -79,11 +75,18 @@ def _check_mode(case: Case, llvm: Llvm, preserve_cfg: bool, effort: Effort) -> R
     return gravest(renamed(replace(each, also=()), texts.before) for each in (result, *result.also))
 
 
-def _with_cause(failure: Result) -> Result:
-    """Many faults break dominance. The known one gets its own signature, so that it hides no other."""
-    if failure.verdict is Verdict.INVALID_OUTPUT and _EARLY_VECTOR_USE.match(failure.detail):
-        return replace(failure, signature="a vector is merged before its definition")
-    return failure
+def _with_cause(failure: Result, case: Case, llvm: Llvm, run_llvm: Callable[[str], object]) -> Result:
+    def survives(text: str) -> bool:
+        return not isinstance(attempt(lambda: run_llvm(text)), Result)
+
+    cause: object = None
+    if failure.verdict is Verdict.INVALID_OUTPUT:
+        cause = cause_of_refusal(failure.detail)
+    elif failure.verdict is Verdict.CRASH:
+        cause = attempt(
+            lambda: cause_of_crash(str(failure.signature), lambda: llvm.normalize(case.data), survives)
+        )
+    return replace(failure, signature=cause) if isinstance(cause, str) else failure
 
 
 def _run_model(module: Module, preserve_cfg: bool) -> Module | Result:

@@ -1,20 +1,38 @@
-"""Naming a miscompile by what in the input sets it off.
+"""Naming a fault by what in the input sets it off.
 
 The referee sometimes sees only a symptom, such as a wrong value, that many faults share. Then features are
 taken out of the input one after another, in ways that leave it as well defined as it was, and LLVM runs
 again. The feature whose removal cures the miscompile names it.
+
+Many faults also share one message of the verifier, and are told apart by the instructions that it quotes.
 """
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Container
 from typing import Final
 
 from difftest.ir import Module, parse_module, print_module
 from difftest.ir.calls import Call
 from difftest.ir.constants import TRUE, Constant
-from difftest.ir.instructions import Alloca, Load, Select, Store
-from difftest.ir.types import I8, X86_FP80, ArrayType
+from difftest.ir.instructions import Alloca, Instruction, Load, Phi, Select, Store, UnaryOp
+from difftest.ir.types import I8, X86_FP80, ArrayType, PointerType, VectorType
+from difftest.ir.values import Value
+from difftest.models.sroa.analysis.pointers import strip_constant_offsets
+
+_REFUSALS: Final = {
+    "a vector is merged before its definition": (
+        r"Instruction does not dominate.*\n.*\n.* = (shufflevector|bitcast|ptrtoint|inttoptr) <"
+    ),
+    "a load is speculated into the block of a catchswitch": r"(?s).*CatchSwitchInst not the first",
+    "a split access puts a GEP on a swifterror slot": r"swifterror value can only.*\n.*\n.* = getelementptr",
+    "a new branch takes llvm.localescape out of the entry block": r"llvm.localescape used outside of entry",
+}
+
+
+def cause_of_refusal(message: str) -> str | None:
+    return next((cause for cause, pattern in _REFUSALS.items() if re.match(pattern, message)), None)
 
 
 def _drop_atomicity(module: Module) -> None:
@@ -50,12 +68,100 @@ def _hide_constants_from_x87(module: Module) -> None:
                 user.set_operand(index, Select(TRUE, value, value).insert_before(user))
 
 
+def _let_halting_calls_write(module: Module) -> None:
+    for call in module.instructions():
+        if isinstance(call, Call):
+            sources = [call.attributes.function]
+            sources += [callee.attributes.function] if (callee := call.called_function) else []
+            for attributes in sources if any("noreturn" in each for each in sources) else ():
+                attributes.pop("memory", None)
+
+
+def _memory_intrinsics(module: Module) -> list[Call]:
+    calls = (each for each in module.instructions() if isinstance(each, Call))
+    return [call for call in calls if call.calls_intrinsic("llvm.memset", "llvm.memcpy", "llvm.memmove")]
+
+
+def _drop_dereferenceable(module: Module) -> None:
+    for call in _memory_intrinsics(module):
+        for attributes in call.attributes.parameters.values():
+            attributes.pop("dereferenceable", None)
+
+
+def _drop_bundles(module: Module) -> None:
+    for call in _memory_intrinsics(module):
+        call.set_operands([*call.arguments, call.callee])
+        call.bundle_sizes = []
+
+
+def _freeze_addresses_stored_through_themselves(module: Module) -> None:
+    """SROA does not look through a freeze, so it then sees that the address escapes."""
+    for store in module.instructions():
+        if isinstance(store, Store) and isinstance(store.value.type, PointerType):
+            source = _through_aliases(store.value)
+            if isinstance(source, Phi | Select) and source is _through_aliases(store.pointer):
+                store.set_operand(0, UnaryOp("freeze", store.value).insert_before(store))
+
+
+def _pin_overlong_loads(module: Module) -> None:
+    layout = module.layout
+    for load in module.instructions():
+        if isinstance(load, Load) and isinstance(load.type, VectorType):
+            slot, offset = strip_constant_offsets(layout, load.pointer)
+            if isinstance(slot, Alloca):
+                load.volatile |= offset + layout.store_size(load.type) > layout.alloc_size(
+                    slot.allocated_type
+                )
+
+
+def _through_aliases(pointer: Value) -> Value:
+    seen = set()
+    while isinstance(pointer, Instruction) and pointer not in seen:
+        seen.add(pointer)
+        is_idle_select = isinstance(pointer, Select) and pointer.if_true is pointer.if_false
+        if is_idle_select or pointer.opcode in ("bitcast", "addrspacecast", "getelementptr"):
+            pointer = pointer.operands[is_idle_select]
+    return pointer
+
+
 _TRIGGERS: Final[dict[str, Callable[[Module], None]]] = {
     "data is lost at an atomic access": _drop_atomicity,
     "data is lost from a slot whose type has tail padding": _drop_tail_padding,
     "old contents survive the start of a new lifetime": _drop_lifetimes,
     "constant folding changes the bits of an x86_fp80": _hide_constants_from_x87,
+    "a load is hoisted above a call that does not return": _let_halting_calls_write,
+    "a memory intrinsic keeps a dereferenceable size that its slot has lost": _drop_dereferenceable,
+    "a bundle's operand is taken for an end of a memory intrinsic": _drop_bundles,
+    "an address that is stored through itself escapes unnoticed": _freeze_addresses_stored_through_themselves,
 }
+
+
+_CRASH_TRIGGERS: Final = (
+    # Where a use of freed memory ends in a signal is a matter of chance.
+    (
+        "SIG",
+        "a store of an address through itself is freed twice",
+        _freeze_addresses_stored_through_themselves,
+    ),
+    (
+        "assertion in PromoteMem2Reg::run",
+        "a vector is merged for a load past the end of its slot",
+        _pin_overlong_loads,
+    ),
+)
+"""Crashes whose signature starts like this may have any cause."""
+
+
+def cause_of_crash(signature: str, read: Callable[[], str], survives: Callable[[str], bool]) -> str | None:
+    """`read` gives the input, and `survives` runs LLVM on a changed one."""
+    for start, name, remove in _CRASH_TRIGGERS:
+        if signature.startswith(start):
+            module = parse_module(read())
+            text = print_module(module)
+            remove(module)
+            if (changed := print_module(module)) != text and survives(changed):
+                return name
+    return None
 
 
 def trigger(text: str, symptom: str, symptoms_of: Callable[[str], Container[str] | None]) -> str | None:

@@ -135,9 +135,11 @@ def _fold_new_locations(found: re.Match[str]) -> str:
 
 
 _FAST_MATH: Final = "fast|reassoc|nnan|ninf|nsz|arcp|contract|afn"
+_ORDERING: Final = r"(?: syncscope\([^)]*\))? (?:unordered|monotonic|acquire|release|seq_cst)"
 _RULES: Final[list[tuple[int, Callable[[str], str]]]] = [
     (22, _replace(r"(?m)^([^@\n]*)(@llvm\.lifetime\.(?:start|end)[.\w]*)\(ptr", _lifetime_size)),
     (22, _replace(rf"{_WORD}ptrtoaddr(?= )", "ptrtoint")),
+    (22, _replace(rf"{_WORD}(load|store) atomic ((?:volatile )?<\d.*?){_ORDERING}(?=, align)", r"\1 \2")),
     (22, _drop_attribute("nocreateundeforpoison")),
     (22, _replace(rf"{_WORD}memory\(([^)]*target_mem[^)]*)\)", _fold_new_locations)),
     (21, _replace(rf"{_WORD}memory\(([^)]*)\)", _fold_new_locations)),

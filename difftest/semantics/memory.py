@@ -103,7 +103,10 @@ class Memory:
         data = self._initial.get(block)
         if data is None:
             self.spend(require_small(block.size) >> 6)
+            # An experiment with stores must leave initialisers as they are.
+            kept, self.keeps_high_bits = self.keeps_high_bits, False
             data = uninitialised(block.size) if block.is_local else self._initialiser(block)
+            self.keeps_high_bits = kept
             data = self._initial[block] = data or self.literal(self.world.bytes_of(block, self.big_endian))
         return data
 

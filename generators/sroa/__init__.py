@@ -18,6 +18,7 @@ from generators.sroa import (
     expressions,
     facts,
     scopes,
+    special,
     views,
 )
 from generators.sroa.program import Action, Program
@@ -45,6 +46,7 @@ ACTIONS = (
     Action(exceptions.invoke, 12, "exceptions", 0.08, nests=True),
     Action(dead_code.guarded, 16, "guarded undefined behaviour", 0.2, nests=True),
     Action(dead_code.unreachable, 22, "unreachable blocks", 0.18, nests=True),
+    Action(dead_code.halt, 12, "calls that never return", 0.04, nests=True),
     Action(facts.relay, 36, "provable facts", 0.2, nests=True),
     Action(escapes.show, 22, "read-only calls", 0.18),
     Action(escapes.escape, 5, "escapes", 0.1),
@@ -52,6 +54,11 @@ ACTIONS = (
     Action(escapes.compare_addresses, 1, "escapes"),
     Action(escapes.read_modify_write, 2, "escapes"),
     Action(escapes.harmless_intrinsic, 2, "escapes"),
+    Action(special.masked_access, 8, "special intrinsics", 0.04),
+    Action(special.copy_atomic_elements, 3, "special intrinsics"),
+    Action(special.share_with_funclets, 3, "special intrinsics"),
+    Action(special.error_register, 6, "special slots", 0.025),
+    Action(special.argument_memory, 4, "special slots"),
     Action(escapes.drop_pointer, 14, "unused pointers", 0.15),
     Action(escapes.assume, 16, "assumptions", 0.1),
     Action(escapes.fake_use, 16, "fake uses", 0.05),
@@ -67,6 +74,18 @@ _ATTRIBUTES = (
 def generate(choices: Choices) -> Case:
     mode = "modify-cfg" if choices.feature("modify-cfg", 0.4) else "preserve-cfg"
     program = Program(choices, ACTIONS)
+    budget = 300 if choices.feature("large function", 0.01) else choices.between(14, 63)
+    count = 2 if choices.feature("several functions", 0.05) else 1
+    for _ in range(count):
+        program.begin_function(budget // count**2)  # Each overshoots its budget.
+        _fill_function(program)
+        _end_function(program)
+    text = program.out.render(program.layout.text, program.palette.structs)
+    return Case("sroa", text, settings={"mode": mode})
+
+
+def _fill_function(program: Program) -> None:
+    choices = program.choices
     if choices.chance(0.4):
         program.out.result = program.palette.scalar()
     for _ in range(8 if choices.features["large function"] else 1 + choices.chance(0.15)):
@@ -82,10 +101,9 @@ def generate(choices: Choices) -> Case:
     for slot in lasting:
         accesses.read_out(program, slot)
     control.leave(program)
-    return Case("sroa", _finish(program), settings={"mode": mode})
 
 
-def _finish(program: Program) -> str:
+def _end_function(program: Program) -> None:
     choices, out = program.choices, program.out
     if choices.feature("function attributes", 0.06):
         out.trailers.append(choices.weighted(_ATTRIBUTES))
@@ -95,4 +113,4 @@ def _finish(program: Program) -> str:
         out.trailers.append(f"!dbg {program.debug.subprogram}")
     if choices.feature("shuffled blocks", 0.15):  # Changes the order of use lists, and nothing else.
         out.blocks[1:] = choices.shuffled(out.blocks[1:])
-    return out.render(program.layout.text, program.palette.structs)
+    out.end_function()

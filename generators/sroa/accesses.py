@@ -39,7 +39,7 @@ def store(program: Program, region: Region, access: Access, value: Value | None 
 
 
 def _write(program: Program, instruction: str, target: Region, value: Value | None = None) -> None:
-    link, records = program.debug.assignment(target, target.size, value) if program.debug else ("", [])
+    link, records = program.debug.assignment(target, value) if program.debug else ("", [])
     program.out.emit(instruction + link)
     program.out.block.lines += records
     program.known.write(target, 0, target.size, value)
@@ -193,19 +193,32 @@ def _length(program: Program, family: str, length: int) -> tuple[str, Value]:
 
 
 def _pointer_argument(program: Program, region: Region) -> str:
-    if program.choices.chance(0.35):
-        return region.typed
-    return f"{region.pointer_type} align {alignment(program, region)} {region.pointer}"
+    words = [region.pointer_type.text]
+    if not program.choices.chance(0.35):
+        words.append(f"align {alignment(program, region)}")
+    if program.sometimes("attributes on memory intrinsics", 0.06, 0.6) and region.reach:
+        size = region.reach if program.choices.chance(0.25) else max(min(region.size, region.reach), 1)
+        words.append(f"noundef dereferenceable({size})")
+    return " ".join([*words, region.pointer])
+
+
+def _call_writer(
+    program: Program, callee: str, target: Region, source: str, count: Value, length: int
+) -> None:
+    """Call a memory intrinsic. `source` is its second argument: a byte or a pointer."""
+    volatile = "true" if is_volatile(program) else "false"
+    call = f"call void {callee}({_pointer_argument(program, target)}, {source}, {count}, i1 {volatile})"
+    if program.sometimes("bundles on memory intrinsics", 0.008, 0.3):
+        call += f' [ "deopt"({program.region().typed}) ]'
+    _write(program, call + access_metadata(program, target, length, is_copy=True), target)
 
 
 def memset(program: Program, target: Region, length: int) -> None:
     family, count = _length(program, "llvm.memset", length)
-    byte = operand(program, I8) if not program.choices.chance(0.25) else "i8 0"
+    byte = str(operand(program, I8)) if not program.choices.chance(0.25) else "i8 0"
     pointer_type = target.pointer_type
     callee = program.out.declare(family, [pointer_type, count.type], f"{pointer_type}, i8, {count.type}, i1")
-    volatile = "true" if is_volatile(program) else "false"
-    call = f"call void {callee}({_pointer_argument(program, target)}, {byte}, {count}, i1 {volatile})"
-    _write(program, call + access_metadata(program, target, length, is_copy=True), target)
+    _call_writer(program, callee, target, byte, count, length)
 
 
 def transfer(program: Program, target: Region, source: Region, length: int) -> None:
@@ -214,9 +227,7 @@ def transfer(program: Program, target: Region, source: Region, length: int) -> N
     family, count = _length(program, family, length)
     types = [target.pointer_type, source.pointer_type, count.type]
     callee = program.out.declare(family, types, ", ".join([*map(str, types), "i1"]))
-    pointers = f"{_pointer_argument(program, target)}, {_pointer_argument(program, source)}"
-    call = f"call void {callee}({pointers}, {count}, i1 {'true' if is_volatile(program) else 'false'})"
-    _write(program, call + access_metadata(program, target, length, is_copy=True), target)
+    _call_writer(program, callee, target, _pointer_argument(program, source), count, length)
 
 
 def _may_overlap_partly(first: Region, second: Region, length: int) -> bool:

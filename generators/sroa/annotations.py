@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from itertools import pairwise
 
-from difftest.ir.types import FloatType, IntType, PointerType, Type
+from difftest.ir.types import FloatType, IntType, PointerType, Type, VectorType
 from generators.common.constants import boundary_integer
 from generators.sroa.knowledge import Region, Value
 from generators.sroa.program import Program
@@ -38,6 +38,8 @@ def qualifiers(program: Program, opcode: str, type: Type) -> tuple[str, str]:
 
 def may_be_atomic(program: Program, type: Type) -> bool:
     bits = program.layout.size_in_bits(type)
+    if isinstance(type, VectorType) and not type.scalable and program.feature("atomic vectors", 0.4):
+        type = type.element
     return isinstance(type, IntType | FloatType | PointerType) and bits >= 8 and bits.bit_count() == 1
 
 

@@ -6,8 +6,9 @@ from difftest.ir.types import I32, VOID
 from generators.sroa.accesses import read
 from generators.sroa.dead_code import dead_arm
 from generators.sroa.joins import Join
-from generators.sroa.knowledge import Knowledge, Value, either
+from generators.sroa.knowledge import Value, either
 from generators.sroa.program import Program
+from generators.sroa.regions import bare_slot
 from generators.sroa.values import bounded_integer, condition, operand
 from generators.sroa.views import (
     choose_piece,
@@ -28,9 +29,8 @@ def leave(program: Program) -> None:
     return program.out.emit(f"ret {loaded[-1] if loaded else operand(program, result)}")
 
 
-def arm(program: Program, label: str, start: Knowledge, join: Join, *, may_return: bool = False) -> None:
+def arm(program: Program, label: str, join: Join, *, may_return: bool = False) -> None:
     program.out.start(label)
-    program.known = start.copy()
     program.body(0 if program.choices.chance(0.15) else 1, 2)
     if may_return and program.sometimes("early returns", 0.2, 0.4):
         read(program)
@@ -49,7 +49,7 @@ def branch(program: Program) -> None:
     labels = labels[direct:]
     first, second = choices.shuffled(labels + [join.label] * direct)
     out.emit(f"br i1 {test}, label %{first}, label %{second}")
-    _arms(program, labels, join)
+    _arms(program, labels, join, {})
 
 
 def switch(program: Program) -> None:
@@ -60,20 +60,42 @@ def switch(program: Program) -> None:
     number = bounded_integer(program, 0, len(targets) - 1)
     if join.label in targets:
         join.arrive(targets.count(join.label))
-    if program.sometimes("indirect branches", 0.15, 0.7):
-        addresses = ", ".join(f"ptr blockaddress(@f, %{target})" for target in (targets[0], targets[-1]))
+    results = {}
+    if program.sometimes("asm goto", 0.15, 0.7):
+        result = _asm_goto(program, targets)
+        if targets[0] != join.label and targets[0] not in targets[1:]:  # It is defined on that edge only.
+            results[targets[0]] = result
+    elif program.sometimes("indirect branches", 0.15, 0.7):
+        addresses = ", ".join(f"ptr blockaddress({out.function}, %{to})" for to in (targets[0], targets[-1]))
         chosen = out.define("to", f"select i1 {condition(program)}, {addresses}")
-        out.emit(f"indirectbr ptr {chosen}, [{', '.join(f'label %{target}' for target in targets)}]")
+        out.emit(f"indirectbr ptr {chosen}, {_label_list(targets)}")
     else:
         cases = " ".join(f"{number.type} {key}, label %{target}" for key, target in enumerate(targets[1:]))
         out.emit(f"switch {number}, label %{targets[0]} [ {cases} ]")
-    _arms(program, [block for block in blocks[1:] if block in targets], join)
+    _arms(program, [block for block in blocks[1:] if block in targets], join, results)
 
 
-def _arms(program: Program, labels: list[str], join: Join) -> None:
+def _label_list(labels: list[str]) -> str:
+    return f"[{', '.join(f'label %{label}' for label in labels)}]"
+
+
+def _asm_goto(program: Program, targets: list[str]) -> Value:
+    """A terminator with a result, and one that LLVM may know to have no side effects."""
+    type, (default, *others) = program.palette.scalar(), targets
+    constraints = ",".join(["=r", *["!i"] * len(others)])
+    effects = program.choices.pick(("", " nounwind willreturn memory(none)"))
+    call = f'callbr {type} asm "", "{constraints}"(){effects} to label %{default} {_label_list(others)}'
+    return Value(type, program.out.define("v", call))
+
+
+def _arms(program: Program, labels: list[str], join: Join, results: dict[str, Value]) -> None:
+    """`results` has what the terminator gives to some of the arms."""
     start = program.known
     for position, label in enumerate(labels):
-        arm(program, label, start, join, may_return=position > 0)
+        program.known = start.copy()
+        if label in results:
+            program.known.values.append(results[label])
+        arm(program, label, join, may_return=position > 0)
     if program.sometimes("unreachable blocks", 0, 0.5):
         program.known = start
         dead_arm(program, join)
@@ -131,9 +153,7 @@ def tangle(program: Program) -> None:
     """Blocks joined at random, so that loops have several entries. Each jump back spends fuel."""
     choices, out = program.choices, program.out
     labels = [out.name("node") for _ in range(choices.between(2, 4))] + [out.name("done")]
-    space = program.layout.alloca_address_space
-    fuel = f"ptr addrspace({space}) {out.name('%fuel')}"
-    out.allocas.append(f"{fuel.split()[-1]} = alloca i8, align 1, addrspace({space})")
+    fuel = bare_slot(program, "i8")
     out.emit(f"store i8 3, {fuel}, align 1")
     out.emit(f"br i1 {condition(program)}, label %{labels[0]}, label %{choices.pick(labels[1:])}")
     start = program.known

@@ -7,6 +7,7 @@ its own definition.
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from contextlib import nullcontext
 
 from generators.sroa.accesses import store
@@ -16,6 +17,7 @@ from generators.sroa.knowledge import Access, Region, Value, renamed
 from generators.sroa.program import Program
 from generators.sroa.shapes import choose_access
 from generators.sroa.values import condition, foregone, observe, operand
+from generators.sroa.views import conditionally
 
 
 def guarded(program: Program) -> None:
@@ -34,6 +36,35 @@ def guarded(program: Program) -> None:
         else:
             join.jump()
     join.enter()
+
+
+def never(program: Program, emit: Callable[[], None]) -> None:
+    """Put what `emit` writes into a block that no run enters."""
+    test = foregone(program, False)
+    with program.not_running():
+        conditionally(program, emit, test)
+
+
+def halt(program: Program) -> None:
+    """On some runs, two paths meet and a call never returns. As it writes nothing, loads may move past it."""
+    choices, out = program.choices, program.out
+
+    def meet_and_halt() -> None:
+        test, sides = condition(program), [out.name("then"), out.name("else")]
+        # Up to the call this does run, but it only computes addresses.
+        with program.not_running(), program.flat():
+            join = Join(program)
+            out.emit(f"br i1 {test}, label %{sides[0]}, label %{sides[1]}")
+            for side in sides:
+                out.start(side)
+                join.jump()
+            phi = join.open()
+            effects = choices.pick(("nounwind memory(none)", "memory(read)"))
+            out.emit(f"call void {out.declare('halt', [], '')}() noreturn {effects}")
+            join.use(phi)
+            program.body(0, 1)
+
+    conditionally(program, meet_and_halt)
 
 
 def unreachable(program: Program) -> None:

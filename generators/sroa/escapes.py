@@ -9,7 +9,7 @@ from __future__ import annotations
 from difftest.ir.types import I1, I8, I64, IntType, PointerType, VectorType
 from generators.sroa.accesses import load, prepare, use
 from generators.sroa.addresses import address, cast_to, detour
-from generators.sroa.annotations import may_be_atomic
+from generators.sroa.annotations import is_volatile, may_be_atomic
 from generators.sroa.knowledge import Access, Region, Value, renamed
 from generators.sroa.program import Program
 from generators.sroa.regions import outside
@@ -27,7 +27,7 @@ _READ_ONLY = (
 _MAY_WRITE = ("", "captures(none)", "readonly", "writeonly captures(none)")
 
 
-def _some_pointer(program: Program, *, writable: bool = False) -> Region:
+def some_pointer(program: Program, *, writable: bool = False) -> Region:
     region = program.region(writable=writable)
     return ready_piece(program, region, choose_piece(program, region))
 
@@ -40,11 +40,13 @@ def _call_with(program: Program, pointer: Region, family: str, attributes: str) 
 
 def show(program: Program) -> None:
     """Pass a pointer to a function that can only look."""
-    pointer = _some_pointer(program)
-    if program.choices.chance(0.1):
-        return program.out.emit(
-            f'call void {program.out.declare("safepoint", [], "")}() [ "deopt"({pointer.typed}) ]'
+    pointer = some_pointer(program)
+    if program.choices.chance(0.12):
+        callee, tag = (
+            program.out.declare("safepoint", [], ""),
+            program.choices.pick(("deopt", "deopt", "roots")),
         )
+        return program.out.emit(f'call void {callee}() [ "{tag}"({pointer.typed}) ]')
     by_value = f"byval({pointer.type}) align {pointer.align}"
     may_copy = not pointer.type.is_scalable and program.layout.alloc_size(pointer.type) <= pointer.size <= 64
     attributes = by_value if may_copy and program.choices.chance(0.15) else program.choices.pick(_READ_ONLY)
@@ -52,7 +54,7 @@ def show(program: Program) -> None:
 
 
 def escape(program: Program) -> None:
-    pointer = _some_pointer(program, writable=True)
+    pointer = some_pointer(program, writable=True)
     if program.choices.chance(0.25):
         holder = outside(program, pointer.pointer_type, writable=True)
         program.out.emit(f"store {pointer.typed}, {holder.typed}, align 1")
@@ -62,16 +64,16 @@ def escape(program: Program) -> None:
 
 
 def compare_addresses(program: Program) -> None:
-    pointer = _some_pointer(program)
-    other = program.choices.pick(("null", pointer.pointer)) if pointer.pointer_type is PointerType() else None
-    observe(
-        program, Value(I1, program.out.define("v", f"icmp eq {pointer.typed}, {other or pointer.pointer}"))
+    pointer = some_pointer(program)
+    other = (
+        "null" if pointer.pointer_type is PointerType() and program.choices.chance(0.5) else pointer.pointer
     )
+    observe(program, Value(I1, program.out.define("v", f"icmp eq {pointer.typed}, {other}")))
 
 
 def disguise(program: Program) -> None:
     """Get the same pointer back from something that SROA does not see through."""
-    out, pointer = program.out, _some_pointer(program)
+    out, pointer = program.out, some_pointer(program)
     type = pointer.pointer_type
     kind = program.choices.pick(("freeze", "integer", "vector", "aggregate"))
     if kind == "integer" and not program.layout.is_non_integral(type):
@@ -111,10 +113,15 @@ def read_modify_write(program: Program) -> None:
         return
     prepare(program, region, access)
     pointer, value = address(program, region, access), operand(program, access.type)
-    operation = program.choices.pick(("xchg", "add", "or"))
-    old = program.out.define(
-        "v", f"atomicrmw {operation} {pointer.typed}, {value} seq_cst, align {pointer.align}"
-    )
+    out, volatile = program.out, "volatile " * is_volatile(program)
+    operation = program.choices.pick(("xchg", "add", "or", "compare", "compare"))
+    if operation == "compare":
+        operands = f"{pointer.typed}, {access.type} 0, {value} seq_cst monotonic"
+        pair = out.define("v", f"cmpxchg {volatile}{operands}, align {pointer.align}")
+        old = out.define("v", f"extractvalue {{ {access.type}, i1 }} {pair}, 0")
+    else:
+        operands = f"{pointer.typed}, {value} seq_cst"
+        old = out.define("v", f"atomicrmw {volatile}{operation} {operands}, align {pointer.align}")
     program.known.write(pointer, 0, pointer.size)
     use(program, Value(access.type, old))
 
@@ -151,7 +158,7 @@ def fake_use(program: Program) -> None:
 
 def harmless_intrinsic(program: Program) -> None:
     """Intrinsics that take an address and leave its bytes alone."""
-    out, pointer = program.out, _some_pointer(program)
+    out, pointer = program.out, some_pointer(program)
     type = pointer.pointer_type
     if program.choices.chance(0.5):
         callee = out.declare("llvm.prefetch", [type], f"{type}, i32, i32, i32")

@@ -19,20 +19,29 @@ def invoke(program: Program) -> None:
     handler.label = out.name("pad")
     type = program.palette.single()
     callee = out.declare("source", [type], "", type)
-    for remaining in reversed(range(choices.between(1, 2))):
-        handler.arrive()
-        is_direct = not remaining and choices.chance(0.4)
+    # A try block inside another: what its own catchswitch does not catch goes on to the shared handler.
+    is_nested = has_funclets and choices.chance(0.5)
+    pads = [out.name("try") if is_nested else handler.label for _ in range(choices.between(1 + is_nested, 2))]
+    for number, pad in enumerate(pads, 1):
+        handler.arrive(via=pad if is_nested else "")
+        is_last = number == len(pads)
+        is_direct = is_last and choices.chance(0.4)
         if is_direct:
             join.arrive()
         normal = join.label if is_direct else out.name("next")
-        result = out.define("v", f"invoke {type} {callee}() to label %{normal} unwind label %{handler.label}")
+        effects = " nounwind willreturn memory(none)" * choices.chance(0.15)
+        result = out.define("v", f"invoke {type} {callee}(){effects} to label %{normal} unwind label %{pad}")
         if not is_direct:
             program.known.values.append(Value(type, result))
-            if remaining:
+            if is_last:
+                arm(program, normal, join)
+            else:
                 out.start(normal)
                 program.body(1, 1, flat=True)
-            else:
-                arm(program, normal, program.known, join)
+    for pad in pads if is_nested else ():
+        out.start(pad)
+        _catch(program, f"label %{handler.label}")
+        out.emit("unreachable")
     phi = handler.open()
     farewell = _open_funclet(program) if has_funclets else _open_landing_pad(program)
     with program.flat():
@@ -52,11 +61,14 @@ def _open_landing_pad(program: Program) -> str:
 
 
 def _open_funclet(program: Program) -> str:
-    """The catchswitch is both the first and the last instruction of its block."""
-    out = program.out
-    if program.choices.chance(0.3):
-        return f"cleanupret from {out.define('caught', 'cleanuppad within none []')} unwind to caller"
-    catcher = out.name("catch")
-    dispatch = out.define("dispatch", f"catchswitch within none [label %{catcher}] unwind to caller")
+    if program.choices.chance(0.5):
+        return f"cleanupret from {program.out.define('caught', 'cleanuppad within none []')} unwind to caller"
+    return f"catchret from {_catch(program, 'to caller')} to label"
+
+
+def _catch(program: Program, unwind: str) -> str:
+    """Returns the catchpad. The catchswitch is both the first and the last instruction of its block."""
+    out, catcher = program.out, program.out.name("catch")
+    dispatch = out.define("dispatch", f"catchswitch within none [label %{catcher}] unwind {unwind}")
     out.start(catcher)
-    return f"catchret from {out.define('caught', f'catchpad within {dispatch} []')} to label"
+    return out.define("caught", f"catchpad within {dispatch} []")

@@ -10,9 +10,9 @@ from __future__ import annotations
 from difftest.ir.types import I1, PTR, IntType, PointerType
 from generators.sroa.accesses import store
 from generators.sroa.expressions import Expression, compare_with_zero
-from generators.sroa.knowledge import Access, Value
+from generators.sroa.knowledge import Access, Region, Value, either
 from generators.sroa.program import Program
-from generators.sroa.regions import new_slot
+from generators.sroa.regions import new_slot, outside
 from generators.sroa.values import condition, observe
 from generators.sroa.views import conditionally
 
@@ -27,10 +27,8 @@ def _relay(program: Program) -> None:
     is_promised = choices.chance(0.65)
     type = PTR if is_promised or choices.chance(0.2) else program.palette.single()
     expression = Expression(program, may_branch=True)
-    value, slot = (
-        expression.of(type, choices.weighted(((2, 0), (5, 1), (5, 2), (2, 3)))),
-        new_slot(program, type),
-    )
+    value = expression.of(type, choices.weighted(((2, 0), (5, 1), (5, 2), (2, 3))))
+    slot = new_slot(program, type)
     scalars = [part for part in expression.parts if isinstance(part.type, IntType | PointerType)]
     subject = choices.pick((scalars[-1], choices.pick(scalars))) if scalars else None
     moment = subject and choices.weighted(((3, ""), (4, "before"), (2, "after"), (3, "around")))
@@ -38,7 +36,8 @@ def _relay(program: Program) -> None:
     def read() -> None:
         empty = out.node("!{}") if is_promised else ""
         promises = empty and f", !nonnull {empty}, !noundef {empty}"
-        loaded = Value(type, out.define("v", f"load {type}, {slot.typed}, align {slot.align}{promises}"))
+        source = _or_outside(program, slot) if choices.chance(0.25) else slot
+        loaded = Value(type, out.define("v", f"load {type}, {source.typed}, align {source.align}{promises}"))
         if subject and moment == "after":
             _give_evidence(program, subject)
         observe(program, loaded)
@@ -56,6 +55,13 @@ def _relay(program: Program) -> None:
         conditionally(program, write_and_read, _guard(program, subject))
     else:
         write_and_read()
+
+
+def _or_outside(program: Program, slot: Region) -> Region:
+    """A select between the two. What a load through it promises holds only for the arm that is taken."""
+    other = outside(program, slot.type, writable=False, space=slot.pointer_type.address_space)
+    arms = ", ".join(arm.typed for arm in program.choices.shuffled([slot, other]))
+    return either([slot, other], program.out.define("either", f"select i1 {condition(program)}, {arms}"))
 
 
 def _guard(program: Program, subject: Value) -> str:

@@ -39,11 +39,14 @@ class Join:
         self._is_dead = program.never_runs
         self._before = program.known.copy()
 
-    def arrive(self, edges: int = 1) -> None:
-        """A terminator that leads here several times needs as many equal entries in the phi."""
+    def arrive(self, edges: int = 1, *, via: str = "") -> None:
+        """A terminator that leads here several times needs as many equal entries in the phi.
+
+        `via` labels a block on the way that can hold no instructions.
+        """
         program = self._program
         if self._kind:
-            self._incoming += [f"[ {self._value()}, %{program.out.block.label} ]"] * edges
+            self._incoming += [f"[ {self._value()}, %{via or program.out.block.label} ]"] * edges
         if self._is_taken:
             self._arms.append(program.known.copy())
 

@@ -20,6 +20,7 @@ _TRACKED_BYTES = 8192
 class Allocation:
     """An alloca, a global, or the memory behind a pointer argument."""
 
+    size: int
     needs_writing: bool
     """Whether its bytes should be written before they are read."""
     is_constant: bool = False
@@ -68,6 +69,11 @@ class Region:
     @property
     def is_writable(self) -> bool:
         return not any(place.allocation.is_constant for place in self.places)
+
+    @property
+    def reach(self) -> int:
+        """The bytes from the pointer to the end of its allocation, or 0 if it may lie outside that."""
+        return min(base.size - start if 0 <= start < base.size else 0 for base, start in self.places)
 
     def may_lie_in(self, allocation: Allocation) -> bool:
         return allocation in map(_ALLOCATION, self.places)

@@ -1,4 +1,4 @@
-"""The text of a module with one function, `@f`, collected line by line.
+"""The text of a module, collected line by line.
 
 Writing text is several times faster than building IR and printing it, and every reader of a case starts from
 text anyway. Arguments, globals, declarations and metadata are added at the moment something needs them.
@@ -22,6 +22,16 @@ class Block:
 
 class Listing:
     def __init__(self) -> None:
+        self.globals: list[str] = []
+        self.named_metadata: list[str] = []
+        self._definitions: list[str] = []
+        self._declarations: dict[str, str] = {}
+        self._callees: dict[tuple[object, ...], str] = {}
+        self._nodes: dict[str | int, tuple[str, str]] = {}
+        self._names = 0
+
+    def begin_function(self) -> None:
+        self.function = self.name("@f") if self._definitions else "@f"
         self.block = Block("entry")
         self.blocks = [self.block]
         self.allocas: list[str] = []
@@ -30,15 +40,15 @@ class Listing:
         self.result: Type = VOID
         self.trailers: list[str] = []
         """What follows the parameters: attributes, then a personality, then a subprogram."""
-        self.globals: list[str] = []
-        self.named_metadata: list[str] = []
         self.location = ""
         """Appended to every instruction."""
         self.instruction_count = 0
-        self._declarations: dict[str, str] = {}
-        self._callees: dict[tuple[object, ...], str] = {}
-        self._nodes: dict[str | int, tuple[str, str]] = {}
-        self._names = 0
+
+    def end_function(self) -> None:
+        header = f"define {self.result} {self.function}({', '.join(self.parameters)})"
+        self.blocks[0].lines[:0] = self.allocas
+        blocks = ["\n  ".join([f"{block.label}:", *block.lines]) for block in self.blocks]
+        self._definitions.append("\n".join([" ".join([header, *self.trailers, "{"]), *blocks, "}"]))
 
     def name(self, stem: str) -> str:
         self._names += 1
@@ -90,12 +100,7 @@ class Listing:
         lines += [f"{struct} = type {struct.body_text}" for struct in structs]
         lines += self.globals
         lines += self._declarations.values()
-        header = f"define {self.result} @f({', '.join(self.parameters)})"
-        lines.append(" ".join([header, *self.trailers, "{"]))
-        for block in self.blocks:
-            body = self.allocas + block.lines if block is self.blocks[0] else block.lines
-            lines.append("\n  ".join([f"{block.label}:", *body]))
-        lines.append("}")
+        lines += self._definitions
         lines += self.named_metadata
         lines += [f"{number} = {body}" for number, body in self._nodes.values()]
         return "\n".join(lines) + "\n"

@@ -41,6 +41,15 @@ class Program:
         if choices.feature("several address spaces", 0.25):
             self.spaces = address_spaces(self.layout)
         self.palette = TypePalette(choices, self.spaces, named=True)
+        self.debug = DebugInfo(choices, self.out) if choices.feature("debug info", 0.1) else None
+        enabled = [row for row in actions if not row.feature or choices.feature(row.feature, row.probability)]
+        self._actions = [(row.weight, row.emit) for row in enabled]
+        self._flat_actions = [(row.weight, row.emit) for row in enabled if not row.nests]
+
+    def begin_function(self, budget: int) -> None:
+        """`budget` is the number of instructions after which the function is wound up."""
+        self.out.begin_function()
+        self.budget = budget
         self.known = Knowledge()
         self.focus: list[Region] = []
         """The regions that actions prefer just now."""
@@ -48,13 +57,10 @@ class Program:
         self.never_runs = False
         """Inside code that cannot execute, where undefined behaviour does no harm."""
         self.depth = 0
-        self.budget = 300 if choices.feature("large function", 0.01) else choices.between(14, 63)
         self.vscale = self._choose_vscale()
-        self.debug = DebugInfo(choices, self.out) if choices.feature("debug info", 0.08) else None
         self.personality = ""
-        enabled = [row for row in actions if not row.feature or choices.feature(row.feature, row.probability)]
-        self._actions = [(row.weight, row.emit) for row in enabled]
-        self._flat_actions = [(row.weight, row.emit) for row in enabled if not row.nests]
+        if self.debug:
+            self.debug.begin_function()
 
     def _choose_vscale(self) -> tuple[int, int]:
         if not self.feature("scalable vectors", 0.08) or self.choices.chance(0.25):

@@ -27,7 +27,8 @@ def slot_type(program: Program) -> Type:
     choices, palette = program.choices, program.palette
     if program.sometimes("scalable vectors", 0, 0.3):
         vector = VectorType(palette.scalar(), 1 << choices.below(4), scalable=True)
-        return choices.weighted(((6, vector), (1, StructType([vector, vector])), (1, ArrayType(vector, 2))))
+        others = (StructType([vector, vector]), ArrayType(vector, 2), TargetType("aarch64.svcount"))
+        return choices.pick(others) if choices.chance(0.3) else vector
     if program.sometimes("target types", 0.02, 0.4):
         return choices.pick((TargetType("spirv.Event"), StructType([TargetType("spirv.Event"), I8])))
     if program.sometimes("huge slots", 0.03, 0.5):
@@ -40,7 +41,7 @@ def slot_type(program: Program) -> Type:
     return palette.aggregate() if choices.chance(0.5) else palette.single()
 
 
-def new_slot(program: Program, type: Type | None = None) -> Region:
+def new_slot(program: Program, type: Type | None = None, *, keyword: str = "") -> Region:
     choices, layout, out = program.choices, program.layout, program.out
     type = type or slot_type(program)
     align = layout.abi_align(type) if not choices.chance(0.4) else 1 << choices.below(7)
@@ -53,12 +54,21 @@ def new_slot(program: Program, type: Type | None = None) -> Region:
         allocated = _counted(program, type, may_vary=in_place)
     name = out.name("%slot")
     size = layout.alloc_size(type) * (program.vscale[0] if type.is_scalable else 1)
-    slot = Region(name, PointerType(space), type, size, align, (Place(Allocation(True), 0),))
-    line = f"{name} = alloca {allocated}, align {align}" + (f", addrspace({space})" if space else "")
+    slot = Region(
+        name, PointerType(space), type, size, align, (Place(Allocation(size, needs_writing=True), 0),)
+    )
+    line = f"{name} = alloca {keyword}{allocated}, align {align}" + (f", addrspace({space})" if space else "")
     lines = program.debug.describe(line, slot) if program.debug else [line]
     (out.block.lines if in_place else out.allocas).extend(lines)
     out.instruction_count += 1
     return slot
+
+
+def bare_slot(program: Program, allocated: str) -> str:
+    """A slot that other actions do not know of, as a typed operand."""
+    name, space = program.out.name("%slot"), program.layout.alloca_address_space
+    program.out.allocas.append(f"{name} = alloca {allocated}, align 8, addrspace({space})")
+    return f"{PointerType(space)} {name}"
 
 
 def _counted(program: Program, type: Type, *, may_vary: bool) -> str:
@@ -78,13 +88,30 @@ def outside(program: Program, type: Type, *, writable: bool, space: int | None =
     pointer_type = PointerType(choices.pick(program.spaces) if space is None else space)
     size = program.layout.alloc_size(type) * (min(program.vscale[1], 16) if type.is_scalable else 1)
     align = program.layout.abi_align(type) if not choices.chance(0.4) else 1 << choices.below(6)
-    region = Region("", pointer_type, type, size, align, (Place(Allocation(needs_writing=False), 0),))
+    region = Region("", pointer_type, type, size, align, (Place(Allocation(size, needs_writing=False), 0),))
     if 0 < size <= _LARGEST_GLOBAL and not type.is_scalable and choices.chance(0.4):
         region.pointer = _global(program, region, writable)
     else:
         attributes = f"noundef align {align} {_extent_attribute(program, region)}".rstrip()
         region.pointer = program.out.parameter("p", f"{pointer_type} {attributes}")
     return region
+
+
+def doubtful_outside(program: Program, type: Type, pointer_type: PointerType) -> Region:
+    """Outside memory that only nearly promises to hold a `type`: it may be too small, misaligned or null."""
+    out, size = program.out, max(program.layout.store_size(type), 2)
+    promises = (
+        f"dereferenceable({size - 1})",
+        f"dereferenceable({size})",
+        f"dereferenceable_or_null({size})",
+    )
+    if size > _LARGEST_GLOBAL or program.choices.chance(0.75):
+        promise = program.choices.pick(promises) * (size <= _ARGUMENT_BYTES)
+        pointer = out.parameter("p", f"{pointer_type} align {1 if promise == promises[1] else 64} {promise}")
+    else:
+        pointer, space = out.name("@g"), pointer_type.address_space
+        out.globals.append(f"{pointer} = extern_weak addrspace({space}) global [{size} x i8], align 64")
+    return Region(pointer, pointer_type, type, size, 64, (Place(Allocation(0, needs_writing=False), 0),))
 
 
 def _global(program: Program, region: Region, writable: bool) -> str:

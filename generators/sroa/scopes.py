@@ -6,11 +6,13 @@ short-lived slots with three or four uses each therefore reach far more than a f
 
 from __future__ import annotations
 
+from difftest.ir.types import Type
 from generators.sroa.accesses import fill, load, read, read_out, store, use, write
-from generators.sroa.knowledge import Access, Region
+from generators.sroa.dead_code import never
+from generators.sroa.knowledge import Access, Region, Value
 from generators.sroa.program import Program
 from generators.sroa.regions import new_slot
-from generators.sroa.shapes import cut_up
+from generators.sroa.shapes import cut_up, is_small, lengthened
 from generators.sroa.views import conditionally
 
 
@@ -21,6 +23,7 @@ def temporary(program: Program) -> None:
         mark_lifetime(program, slot, "start")
     program.known.regions.append(slot)
     with program.focused(slot):
+        _maybe_poison(program, slot, slot.type)
         start = choices.weighted(((5, "all"), (2, "part"), (3, "nothing"), (2, "on some paths")))
         if start == "all":
             fill(program, slot)
@@ -45,13 +48,25 @@ def repack(program: Program) -> None:
     if slot.type.is_scalable or not 1 < slot.size <= 64:
         return read(program, slot)
     type, pieces = cut_up(program, slot.size)
+    _maybe_poison(program, slot, type)
     sides = [choices.shuffled(pieces), [Access(0, type)]]
     written, wanted = sides[::-1] if choices.chance(0.4) else sides
     for access in written:
         store(program, slot, access)
+    if program.sometimes("guarded undefined behaviour", 0, 0.25):
+        last = max(wanted, key=lambda access: access.offset)
+        wanted = [access for access in wanted if access is not last]
+        never(program, lambda: use(program, load(program, slot, lengthened(program, last))))
     for access in wanted:
         use(program, load(program, slot, access))
     return None
+
+
+def _maybe_poison(program: Program, slot: Region, type: Type) -> None:
+    """Front ends mark a variable as dead by storing poison. None of it may survive being overwritten."""
+    if program.sometimes("poisoned slots", 0.08, 0.6) and is_small(type):
+        store(program, slot, Access(0, type), Value(type, "poison"))
+        program.known.wipe(slot)
 
 
 def _revive(program: Program, slot: Region) -> None:

@@ -101,6 +101,14 @@ def all_at_once(program: Program, region: Region) -> Access:
     return Access(0, _like(program, region.history[-1].type, region.size))
 
 
+def lengthened(program: Program, access: Access) -> Access:
+    """A little more of the same, as when a load is rounded up to a size that the target prefers."""
+    lane = max(program.layout.size_in_bits(access.type.scalar) // 8, 1)
+    extra = program.choices.between(1, 3) * (lane if isinstance(access.type, VectorType) else 1)
+    size = min(program.extent(access.type), _WIDEST_ACCESS) + extra
+    return Access(access.offset, _like(program, access.type, size))
+
+
 def is_small(type: Type) -> bool:
     """Whether loading it whole is reasonable: SROA turns an aggregate load into one for each leaf."""
     return _leaves(type) <= _MOST_LEAVES
@@ -227,6 +235,8 @@ def _scalable(program: Program, region: Region, access: Access) -> Access:
 
 def _out_of_bounds(program: Program, region: Region) -> Access:
     choices, size = program.choices, region.size
+    if region.history and choices.chance(0.25):
+        return lengthened(program, max(region.history, key=lambda access: access.offset))
     type = program.palette.any(1) if choices.chance(0.5) else IntType(8 * choices.pick((2, 4, 8, 16)))
     near = (
         0,

@@ -53,7 +53,7 @@ def constant_expression(program: Program, type: Type) -> str:
     name = program.out.name("@g")
     program.out.globals.append(f"{name} = addrspace({space}) global i64 0{choices.pick(('', ', align 256'))}")
     if isinstance(lane, IntType):
-        text = f"ptrtoint (ptr {choices.pick((name, name, '@f'))} to {lane})"
+        text = f"ptrtoint (ptr {choices.pick((name, name, program.out.function))} to {lane})"
     else:
         text = choices.pick(
             (name, f"getelementptr (i8, {lane} {name}, i32 4)", f"inttoptr (i32 8 to {lane})")

@@ -15,7 +15,7 @@ from generators.sroa.accesses import load, prepare, read, store, use
 from generators.sroa.addresses import address, cast_to, detour, gep_flags
 from generators.sroa.knowledge import Access, Place, Region, Value, either, renamed
 from generators.sroa.program import MOST_DEPTH, Program
-from generators.sroa.regions import new_slot, outside
+from generators.sroa.regions import doubtful_outside, new_slot, outside
 from generators.sroa.shapes import choose_access, is_small
 from generators.sroa.values import bounded_integer, condition, foregone, observe
 
@@ -53,6 +53,8 @@ def pointer_to(program: Program, type: Type, pointer_type: PointerType) -> Regio
 def _stray_pointer(program: Program, type: Type, pointer_type: PointerType) -> Region:
     """One that must not be loaded from, so that moving a load to it is a miscompile."""
     choices = program.choices
+    if choices.chance(0.2):
+        return doubtful_outside(program, type, pointer_type)
     region = new_slot(program, I8) if choices.chance(0.3) else program.region()
     if choices.chance(0.4):
         return renamed(region, choices.pick(("null", "poison", "undef")), pointer_type)
@@ -70,7 +72,9 @@ def work_on(program: Program, view: Region) -> None:
     choices = program.choices
     if program.sometimes("unused pointers", 0.15, 0.25):
         return
-    if not choices.chance(0.45):
+    if program.sometimes("pointers kept in slots", 0, 0.12) and _has_room_for_its_address(program, view):
+        _link_to_itself(program, view)
+    elif not choices.chance(0.45):
         pieces = [Access(0, view.type) if is_small(view.type) else choose_access(program, view)]
         if choices.chance(0.25):
             pieces.append(choices.pick((pieces[0], choose_access(program, view))))
@@ -83,6 +87,18 @@ def work_on(program: Program, view: Region) -> None:
         with program.focused(view):
             read(program, view)
             program.body(0, 2, flat=True)
+
+
+def _has_room_for_its_address(program: Program, view: Region) -> bool:
+    return view.is_writable and view.size >= program.extent(view.pointer_type)
+
+
+def _link_to_itself(program: Program, view: Region) -> None:
+    """Memory that holds its own address, like the head of an empty list, and is then read through it."""
+    link = Access(0, view.pointer_type)
+    itself = detour(program, view) if program.choices.chance(0.6) else view
+    store(program, view, link, Value(link.type, itself.pointer, True))
+    read(program, renamed(view, load(program, view, link).text))
 
 
 def select_pointer(program: Program) -> None:

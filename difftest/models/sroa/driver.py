@@ -11,6 +11,7 @@ from difftest.models.sroa.debug.assignments import remove_redundant_records, tra
 from difftest.models.sroa.journal import Visit
 from difftest.models.sroa.mem2reg import is_promotable, promote
 from difftest.models.sroa.natural_geps import naturalise
+from difftest.models.sroa.placement import check_placement
 from difftest.models.sroa.splitting import split_alloca
 from difftest.models.sroa.state import Run, State
 
@@ -36,6 +37,7 @@ def _run_on_function(run: Run, function: Function, allocas: list[Alloca]) -> Non
     if run.natural_geps:
         naturalise(state)
     state.finish()
+    check_placement(function, allocas, has_new_blocks=bool(state.split_off))
     if state.changed and state.records.present and tracks_assignments(run.module):
         remove_redundant_records(function)
 

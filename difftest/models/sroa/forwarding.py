@@ -11,7 +11,7 @@ from difftest.ir.instructions import Alloca, Instruction, Load, Store
 from difftest.ir.module import BasicBlock
 from difftest.ir.values import Value
 from difftest.models.sroa.analysis.intrinsics import LIFETIME_MARKERS, intrinsic_of
-from difftest.models.sroa.analysis.loads import Access, accessed_type
+from difftest.models.sroa.analysis.loads import Access
 from difftest.models.sroa.slices import Slice
 from difftest.models.sroa.ssa_updater import SsaUpdater
 from difftest.models.sroa.state import State
@@ -22,11 +22,9 @@ def forward_stores(state: State, alloca: Alloca, slices: list[Slice]) -> int:
     state.changed = True
     removed = 0
     for group in _overlapping_groups(slices):
-        accesses = [piece.user for piece in group]
-        if all(isinstance(access, Access) and access.is_simple for access in accesses):
-            shapes = {(piece.begin, piece.end, piece.type) for piece in group}
-            if len(shapes) == 1:
-                removed += _forward(state, alloca, accesses)
+        accesses = [piece.user for piece in group if isinstance(piece.user, Access) and piece.user.is_simple]
+        if len(accesses) == len(group) and len({(each.begin, each.end, each.type) for each in group}) == 1:
+            removed += _forward(state, alloca, accesses)
     return removed
 
 
@@ -44,19 +42,18 @@ def _overlapping_groups(slices: list[Slice]) -> Iterator[list[Slice]]:
         yield group
 
 
-def _forward(state: State, alloca: Alloca, accesses: list[Instruction]) -> int:
-    type = accessed_type(accesses[0])
+def _forward(state: State, alloca: Alloca, accesses: list[Access]) -> int:
+    type = accesses[0].accessed_type
     by_block: dict[BasicBlock, list[Instruction]] = {}
-    for access in (*accesses, alloca):
-        by_block.setdefault(access.parent, []).append(access)
+    for instruction in (*accesses, alloca):
+        by_block.setdefault(instruction.parent, []).append(instruction)
     updater = SsaUpdater(type, accesses[0].name)
     replacements: dict[Value, Value] = {}
     live_in = []
     for block, local in by_block.items():
         current: Value | None = None
-        for access in (
-            local if all(isinstance(access, Load) for access in local) else state.order.sorted(local)
-        ):
+        only_loads = all(isinstance(access, Load) for access in local)
+        for access in local if only_loads else state.order.sorted(local):
             if not isinstance(access, Load):
                 current = updater.at_end[block] = access.value if isinstance(access, Store) else Undef(type)
             elif current:

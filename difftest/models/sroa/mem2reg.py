@@ -13,11 +13,11 @@ from difftest.ir.constants import TRUE, Poison, Undef, zero
 from difftest.ir.instructions import Alloca, Compare, GetElementPtr, Instruction, Load, Phi, Store
 from difftest.ir.metadata import DebugRecord, Metadata
 from difftest.ir.module import BasicBlock
-from difftest.ir.types import I1, PTR, VOID, ArrayType, FloatType, FunctionType, StructType, Type
+from difftest.ir.types import I1, PTR, VOID, FunctionType, takes_fast_math
 from difftest.ir.values import User, Value
 from difftest.models.sroa.analysis.assumptions import drop_assumed_use
 from difftest.models.sroa.analysis.intrinsics import LIFETIME_MARKERS, intrinsic_of
-from difftest.models.sroa.analysis.loads import Access, accessed_type
+from difftest.models.sroa.analysis.loads import Access
 from difftest.models.sroa.analysis.nonnull import NonNullAnalysis
 from difftest.models.sroa.analysis.order import Dominance
 from difftest.models.sroa.analysis.pointers import has_zero_indices
@@ -37,7 +37,7 @@ def is_promotable(alloca: Alloca) -> bool:
 def _allows_promotion(alloca: Alloca, user: User, index: int) -> bool:
     if isinstance(user, Access):
         return (
-            index == user.pointer_index and not user.volatile and accessed_type(user) is alloca.allocated_type
+            index == user.pointer_index and not user.volatile and user.accessed_type is alloca.allocated_type
         )
     assert isinstance(user, Instruction)
     if user.opcode == "bitcast" or (isinstance(user, GetElementPtr) and has_zero_indices(user)):
@@ -175,7 +175,7 @@ class _Promotion:
         alloca, numbers = variable.alloca, self.state.block_numbers
         attributes = self.state.function.attributes.function
         no_signed_zeros = attributes.get('"no-signed-zeros-fp-math"') == "true"
-        flags = ["nsz"] if no_signed_zeros and _is_floating(alloca.allocated_type) else []
+        flags = ["nsz"] if no_signed_zeros and takes_fast_math(alloca.allocated_type) else []
         for version, block in enumerate(
             sorted(blocks_needing_phis(alloca, self.dominance), key=numbers.__getitem__)
         ):
@@ -238,14 +238,3 @@ class _Promotion:
                 for phi, _ in phis:
                     if phi.block:
                         phi.add_incoming(Poison(phi.type), source)
-
-
-def _is_floating(type: Type) -> bool:
-    """Whether fast-math flags apply: floats, and vectors, arrays and uniform literal structs of them."""
-    if isinstance(type, StructType):
-        return (
-            type.name is None and len(set(type.fields)) == 1 and isinstance(type.fields[0].scalar, FloatType)
-        )
-    while isinstance(type, ArrayType):
-        type = type.element
-    return isinstance(type.scalar, FloatType)

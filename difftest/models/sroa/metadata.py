@@ -5,7 +5,7 @@ from difftest.ir.datalayout import DataLayout
 from difftest.ir.instructions import Instruction, Load
 from difftest.ir.metadata import MDNode, Metadata, ValueAsMetadata
 from difftest.ir.types import IntType, PointerType
-from difftest.models.sroa.analysis.loads import accessed_type
+from difftest.models.sroa.analysis.loads import Access
 from difftest.models.sroa.analysis.nonnull import range_excludes_zero
 
 LOOP_KINDS = ("llvm.mem.parallel_loop_access", "llvm.access.group")
@@ -61,10 +61,10 @@ def copy_alias_tags(old: Instruction, new: Instruction, offset: int, size: int |
         )
 
 
-def copy_access_tags(layout: DataLayout, old: Instruction, new: Instruction, offset: int) -> None:
+def copy_access_tags(layout: DataLayout, old: Instruction, new: Access, offset: int) -> None:
     """`copy_alias_tags` for a new load or store."""
     if old.metadata:
-        type = accessed_type(new)
+        type = new.accessed_type
         whole_bytes = not type.is_scalable and layout.size_in_bits(type) % 8 == 0
         copy_alias_tags(old, new, offset, layout.store_size(type) if whole_bytes else None)
 

@@ -15,7 +15,7 @@ from difftest.ir.instructions import Alloca, GetElementPtr, Instruction, indexed
 from difftest.ir.module import Argument, GlobalVariable
 from difftest.ir.types import I8, ArrayType, IntType, PointerType, StructType, Type, VectorType, member_type
 from difftest.ir.values import Value
-from difftest.models.sroa.analysis.loads import Access, accessed_type
+from difftest.models.sroa.analysis.loads import Access
 from difftest.models.sroa.analysis.pointers import Operation, constant_offset
 from difftest.models.sroa.emit import INBOUNDS, Emitter
 from difftest.models.sroa.slices import users_through
@@ -74,7 +74,7 @@ def naturalise(state: State) -> None:
 
 
 def _wanted_by(access: Instruction) -> Type:
-    return accessed_type(access) if isinstance(access, Access) else I8
+    return access.accessed_type if isinstance(access, Access) else I8
 
 
 def _readdress(state: State, user: Instruction, index: int, wanted: Type, position: Instruction) -> None:

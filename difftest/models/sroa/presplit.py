@@ -12,7 +12,6 @@ from difftest.ir.datalayout import common_alignment
 from difftest.ir.instructions import Alloca, Instruction, Load, Store
 from difftest.ir.types import IntType
 from difftest.ir.values import Value
-from difftest.models.sroa.analysis.loads import accessed_type
 from difftest.models.sroa.debug.records import ASSIGN_ID
 from difftest.models.sroa.emit import Emitter
 from difftest.models.sroa.metadata import LOOP_KINDS, copy_access_tags, copy_metadata
@@ -132,7 +131,7 @@ class _Splitter:
         self.replaced.add(plan.piece)
         start = plan.piece.begin
         for part, (begin, end) in zip(parts, plan.ranges, strict=True):
-            index, type = plan.piece.index, accessed_type(part)
+            index, type = plan.piece.index, part.accessed_type
             self.new_slices.append(Slice(start + begin, start + end, part, index, False, type))
 
     def _revisit(self, pointer: Value) -> None:

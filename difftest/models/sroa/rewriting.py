@@ -100,7 +100,7 @@ class SliceRewrite:
     def with_lanes(self, part: Value) -> Value:
         return insert_lanes(self.emit, self.load_all("oldload"), part, self.lanes.start)
 
-    def inherit(self, access: Instruction) -> None:
+    def inherit(self, access: Access) -> None:
         """Give a new load or store the metadata that holds for any part of the old access."""
         old = self.piece.user
         if old.metadata:

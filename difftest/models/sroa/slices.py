@@ -15,7 +15,7 @@ from difftest.ir.values import Value
 from difftest.models.sroa.aggregates import DERIVING_OPCODES
 from difftest.models.sroa.analysis.effects import first_insertion_point, only_reads_operand
 from difftest.models.sroa.analysis.intrinsics import LIFETIME_MARKERS, MEMSETS, TRANSFERS, intrinsic_of
-from difftest.models.sroa.analysis.loads import Access, accessed_type
+from difftest.models.sroa.analysis.loads import Access
 from difftest.models.sroa.analysis.pointers import constant_offset, has_zero_indices, is_zero
 from difftest.models.sroa.state import State
 
@@ -75,6 +75,9 @@ def find_slices(state: State, alloca: Alloca) -> Usage:
     usage = _Walk(state, alloca).run()
     if usage.dead_users:
         usage.slices = [piece for piece in usage.slices if piece.user not in usage.dead_users]
+    for piece in () if usage.reader else usage.slices:
+        if piece.index > 1 and isinstance(piece.user, CallBase):  # Here LLVM asserts.
+            raise Escape(piece.user, "its address is in an operand bundle")
     usage.slices.sort(key=Slice.sort_key)
     return usage
 
@@ -146,7 +149,7 @@ class _Walk:
                 raise Escape(access, _UNKNOWN_OFFSET)
             self.usage.reader = access
             return
-        type = accessed_type(access)
+        type = access.accessed_type
         size = self.layout.store_size(type)
         if type.is_scalable:
             if not self.vscale:
@@ -160,6 +163,8 @@ class _Walk:
 
     def _call(self, call: CallBase, index: int, offset: int | None) -> None:
         intrinsic = intrinsic_of(call)
+        if call.bundle_sizes and index >= call.argument_count:
+            index = _mistaken_index(call, index)
         if intrinsic == "assume":
             self.usage.assumptions.append((call, index))
         elif (intrinsic in MEMSETS or intrinsic in TRANSFERS) and constant_length(call) == 0:
@@ -222,14 +227,21 @@ class _Walk:
             if isinstance(user, Store) and user.value is pointer:
                 raise Escape(user, f"its address is stored in memory after a {choice.opcode}")
             if isinstance(user, Access):
-                if accessed_type(user).is_scalable:
+                if user.accessed_type.is_scalable:
                     raise Escape(user, _UNKNOWN_SIZE)
-                size = max(size, self.layout.store_size(accessed_type(user)))
+                size = max(size, self.layout.store_size(user.accessed_type))
             elif user.opcode not in DERIVING_OPCODES or (
                 isinstance(user, GetElementPtr) and not has_zero_indices(user)
             ):
                 raise Escape(user, f"after a {choice.opcode} it is used by more than loads and stores")
         return size
+
+
+def _mistaken_index(call: CallBase, index: int) -> int:
+    """LLVM takes an operand of a bundle for a memset's target or a copy's source, unnoticed if it is both."""
+    intrinsic = intrinsic_of(call)
+    taken_for = 0 if intrinsic in MEMSETS else 1 if intrinsic in TRANSFERS else index
+    return taken_for if call.operands[taken_for] is call.operands[index] else index
 
 
 def users_through(choice: Instruction) -> list[tuple[Instruction, Instruction]]:

@@ -94,7 +94,8 @@ def plan_select(state: State, select: Select) -> list[SelectAccess] | None:
         if state.run.preserve_cfg and not all(safe):
             return None
         plan.append(SelectAccess(user, *safe))
-    return plan
+    # A store of the select's address through itself is met twice. LLVM rewrites it twice, and crashes.
+    return plan if len({step.access for step in plan}) == len(plan) else None
 
 
 def rewrite_select(state: State, select: Select, plan: list[SelectAccess]) -> None:

@@ -28,11 +28,6 @@ _IN_MEMORY = ("byval", "byref", "preallocated", "inalloca", "sret")
 _STRONG_LINKAGES = ("", "external", "internal", "private", "appending")
 
 
-def accessed_type(access: Instruction) -> Type:
-    """What a load or a store moves."""
-    return access.operands[0].type if access.opcode == "store" else access.type
-
-
 def is_safe_to_load(layout: DataLayout, pointer: Value, type: Type, align: int, at: Instruction) -> bool:
     if type.is_scalable:
         return False
@@ -127,7 +122,7 @@ def _was_just_accessed(layout: DataLayout, pointer: Value, size: int, align: int
 
 
 def _proves_safe(layout: DataLayout, access: Access, size: int, align: int) -> bool:
-    return not access.volatile and access.align >= align and layout.store_size(accessed_type(access)) >= size
+    return not access.volatile and access.align >= align and layout.store_size(access.accessed_type) >= size
 
 
 def _is_same_address(first: Value, second: Value) -> bool:

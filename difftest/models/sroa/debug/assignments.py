@@ -25,8 +25,8 @@ from difftest.models.sroa.debug.records import (
     ASSIGN_ID,
     Records,
     Variable,
-    copied,
     expression_in,
+    first_value,
     is_killed,
     poisoned,
     values_in,
@@ -62,7 +62,7 @@ def relink(
             lost |= unsplittable
         if expression is None:
             continue
-        location = copied(record.operands[0]) if value is None else ValueAsMetadata(value)
+        location = _new_location(record, value, is_split=bool(part))
         link = new.metadata.setdefault(ASSIGN_ID, MDNode(kind=ASSIGN_ID, distinct=True))
         operands: list[Metadata] = [
             poisoned(location) if lost else location,
@@ -74,6 +74,14 @@ def relink(
         records.add_before_record(DebugRecord("assign", [*operands, record.operands[-1]]), record)
         if not part:
             records.erase([record])
+
+
+def _new_location(record: DebugRecord, value: Value | None, *, is_split: bool) -> Metadata:
+    old = record.operands[0]
+    if isinstance(old, DIArgList) and old.arguments and not is_split:
+        first, *rest = values_in(record)
+        return DIArgList(tuple(map(ValueAsMetadata, (value or first, *rest))))
+    return ValueAsMetadata(value) if value else first_value(old)
 
 
 def _narrow(

@@ -19,8 +19,8 @@ from difftest.models.sroa.debug.expressions import (
 from difftest.models.sroa.debug.records import (
     ASSIGN_ID,
     Records,
-    copied,
     expression_in,
+    first_value,
     is_killed,
     values_in,
     variable_of,
@@ -80,6 +80,14 @@ def _describe_piece(
         records.add(DebugRecord(record.kind, operands), old)
         return
     link = alloca.metadata.setdefault(ASSIGN_ID, MDNode(kind=ASSIGN_ID, distinct=True))
-    operands = [copied(location), variable, expression, link, ValueAsMetadata(alloca), rest, source_location]
+    operands = [
+        first_value(location),
+        variable,
+        expression,
+        link,
+        ValueAsMetadata(alloca),
+        rest,
+        source_location,
+    ]
     assert alloca.next is not None
     records.add(DebugRecord("assign", operands), alloca.next, at_front=True)

@@ -73,10 +73,10 @@ def poisoned(location: Metadata) -> Metadata:
     return lost[0] if isinstance(location, ValueAsMetadata) else DIArgList(lost) if lost else location
 
 
-def copied(location: Metadata) -> Metadata:
-    """Each record needs mentions of its own, as they are how it is found."""
-    twins = tuple(ValueAsMetadata(mention.value) for mention in _mentions(location))
-    return twins[0] if isinstance(location, ValueAsMetadata) else DIArgList(twins) if twins else location
+def first_value(location: Metadata) -> Metadata:
+    """Where LLVM builds a record anew it carries over one value, though the expression may need more."""
+    mentions = _mentions(location)
+    return ValueAsMetadata(mentions[0].value) if mentions else location
 
 
 class Records:

@@ -15,7 +15,7 @@ from difftest.models.sroa.debug.expressions import (
     single_location_steps,
     starts_with_deref,
 )
-from difftest.models.sroa.debug.records import Records, copied, expression_in, variable_of
+from difftest.models.sroa.debug.records import Records, expression_in, first_value, variable_of
 
 
 class PromotedVariables:
@@ -54,7 +54,7 @@ class PromotedVariables:
         linked = self.records.linked_to(store)
         for record in linked:
             location, variable, expression, *_, source_location = record.operands
-            value = DebugRecord("value", [copied(location), variable, expression, source_location])
+            value = DebugRecord("value", [first_value(location), variable, expression, source_location])
             self.records.add_before_record(value, record)
         self.spent += linked
         covered = {variable_of(record) for record in linked}

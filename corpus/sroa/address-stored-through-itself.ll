@@ -1,0 +1,16 @@
+; RUN: opt -passes=sroa -S %s
+; difftest: {"format": 1, "target": "sroa", "verdict": "miscompile", "blame": "llvm", "signature": "an address that is stored through itself escapes unnoticed", "llvm": "22.1.0", "status": "open", "note": "The walk from a phi or select visits a store once, so it misses that the store's value is the same address, and the slot is split although it escapes."}
+
+define i8 @f(i1 noundef %c) {
+  %first = alloca [9 x i8], align 8
+  %second = alloca [9 x i8], align 8
+  %tail = getelementptr i8, ptr %first, i64 8
+  store i8 1, ptr %tail
+  %p = select i1 %c, ptr %first, ptr %second
+  %same = select i1 %c, ptr %p, ptr %p
+  store ptr %same, ptr %p
+  %back = load ptr, ptr %p
+  %field = getelementptr i8, ptr %back, i64 8
+  %r = load i8, ptr %field
+  ret i8 %r
+}
