@@ -21,10 +21,11 @@ from difftest.ir import parse_module, print_module
 from difftest.ir.case import Case
 from difftest.ir.errors import InputError, Unsupported
 from difftest.ir.module import Module
+from difftest.ir.skimming import redeclared
 from difftest.ir.types import VOID
 from difftest.models.spirv import allows_function_pointers, listing
 from difftest.oracle import Llvm, LlvmFault, LlvmRefusal, spirv_val
-from difftest.oracle.spirv import BackEnd, Declined, spirv_triple, triple_for, with_triple
+from difftest.oracle.spirv import BackEnd, Declined, spirv_triple, triple_for
 
 _NUMBERED = re.compile(r'"[^"]*"|[%@]\d+\b')
 
@@ -32,7 +33,7 @@ _NUMBERED = re.compile(r'"[^"]*"|[%@]\d+\b')
 def check(case: Case, llvm: Llvm) -> Result:
     normalized = llvm.normalize(case.data)
     source = case.data if isinstance(case.data, str) else normalized
-    text = with_triple(source, triple_for(source))
+    text = redeclared("triple", source, triple_for(source))
     back_end = BackEnd(llvm, _level(case), case.llvm_options)
     compiled = attempt(lambda: _compile(back_end, text))
     if compiled.verdict is Verdict.UNSUPPORTED:
@@ -149,7 +150,7 @@ def _naming_triple(case: Case) -> str:
     if isinstance(case.data, str):
         return case.data
     with suppress(InputError, Unsupported):
-        return with_triple("", to_module(case.data).triple)
+        return redeclared("triple", "", to_module(case.data).triple)
     return ""
 
 

@@ -7,33 +7,33 @@ what the back end then does is not a fault that its maintainers would accept.
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 
 from difftest.ir.calls import Call
 from difftest.ir.constants import ConstantFloat, ConstantInt
-from difftest.ir.instructions import Cast, Compare, Instruction, Load, Store
+from difftest.ir.instructions import Cast, Compare, Instruction, MemoryAccess
 from difftest.ir.module import Function, Module
-from difftest.ir.types import FloatType, IntType, PointerType, Type
+from difftest.ir.types import VOID, FloatType, IntType, PointerType, Type, VectorType
 from difftest.ir.values import Value
 from difftest.models.spirv.builtins import Builtin, builtin
 from difftest.models.spirv.typed import is_logical, is_pointer
 
 _CONSTANT_POINTER = PointerType(2)
+_WITH_RESULT = re.compile(r"get_(global|local|group|image)_\w+|fract|frexp|modf|printf")
 
 
 def misuses(module: Module) -> Iterator[str]:
     """What the module does that no front end for its environment would."""
     handles: dict[Value, str] = {}
     for instruction in module.instructions():
-        if is_logical(module) and _needs_addresses(instruction):
+        if _needs_addresses(instruction) and is_logical(module):
             yield f"logical SPIR-V has no {instruction.opcode} of a pointer"
         if isinstance(instruction, Cast) and _casts_constant_memory(instruction):
             yield "no other address space overlaps the constant one"
         if isinstance(instruction, Call) and (callee := instruction.called_function) and not callee.blocks:
-            if _contradicts_name(instruction, callee):
-                yield f"the arguments of @{callee.name} are not those in its name"
-            if builtin(callee.name).name == "__spirv_SpecConstant" and not _all_constant(instruction):
-                yield "a specialisation constant is made from a variable"
+            if _contradicts_name(instruction, callee) or _contradicts_meaning(instruction):
+                yield f"@{callee.name} is not called as its name says"
             for pointer, kind in _handle_arguments(instruction):
                 if handles.setdefault(pointer, kind) != kind or _is_accessed(pointer):
                     yield f"a pointer is an {kind} for @{callee.name}, and something else elsewhere"
@@ -49,8 +49,19 @@ def _casts_constant_memory(cast: Cast) -> bool:
     return cast.opcode == "addrspacecast" and _CONSTANT_POINTER in (cast.type, cast.value.type)
 
 
-def _all_constant(call: Call) -> bool:
-    return all(isinstance(argument, ConstantInt | ConstantFloat) for argument in call.arguments)
+def _contradicts_meaning(call: Call) -> bool:
+    """For what a mangled name leaves out: the result, and which arguments must be constants."""
+    named, types = builtin(call.callee_name), [argument.type for argument in call.arguments]
+    if named.name == "__spirv_SpecConstant":
+        is_constant = all(isinstance(each, ConstantInt | ConstantFloat) for each in call.arguments)
+        return not is_constant or types[1:] != [call.type]
+    if named.is_copy:
+        return types[-1:] != [call.type]
+    if named.is_generic_cast:
+        return not is_pointer(call.type)
+    if lanes := re.fullmatch(r"vload(\d+)", named.name):
+        return not (isinstance(call.type, VectorType) and call.type.count == int(lanes[1]))
+    return call.type is VOID and (named.is_atomic_with_result or bool(_WITH_RESULT.fullmatch(named.name)))
 
 
 def _contradicts_name(call: Call, callee: Function) -> bool:
@@ -75,7 +86,8 @@ def _fits(type: Type, named: Builtin, index: int) -> bool:
     assert named.parameters
     spelling, is_number = named.parameters[index], isinstance(type.scalar, IntType | FloatType)
     if spelling.endswith("*"):
-        return is_pointer(type)
+        space = re.search(r" AS(\d+)\*$", spelling)
+        return type is PointerType(int(space[1])) if space else is_pointer(type)
     if spelling.startswith("ocl_"):
         return not is_number or spelling == "ocl_sampler"  # which can be given as its bits
     return not is_number or named.base_type(index) in (type, None)
@@ -90,4 +102,4 @@ def _handle_arguments(call: Call) -> Iterator[tuple[Value, str]]:
 
 
 def _is_accessed(pointer: Value) -> bool:
-    return any(isinstance(user, Load | Store) and user.pointer is pointer for user in pointer.iter_users())
+    return any(isinstance(user, MemoryAccess) and user.pointer is pointer for user in pointer.iter_users())

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from typing import Any, TypeVar
 
 from difftest.ir.errors import Unsupported
+from difftest.ir.skimming import declared
 from difftest.ir.spelling import to_text
 from difftest.oracle import dialect
 from difftest.oracle.faults import LlvmCrash, LlvmRefusal
@@ -17,7 +18,6 @@ from difftest.oracle.llvm import Llvm
 T = TypeVar("T")
 
 _PASS = "emit-intrinsics"
-_DECLARED_TRIPLE = re.compile(r'(?m)^[ \t]*target\s+triple\s*=\s*"([^"]*)".*\n?')
 _TRIPLE_IN_RUN_LINE = re.compile(r"(?m)^\s*;\s*RUN:.*?-mtriple[= ](spirv[\w.-]*)")
 _TRIPLE = re.compile(r"spirv(32|64)?(v?1\.[0-6])?(-|$)")
 _APOLOGIES = (
@@ -40,21 +40,14 @@ class Declined(Exception):
 
 def spirv_triple(text: str) -> str | None:
     """The module's own, if it is SPIR-V's; else the one that a lit test gives to `llc`."""
-    for pattern in (_DECLARED_TRIPLE, _TRIPLE_IN_RUN_LINE):
-        if (found := pattern.search(text)) and _TRIPLE.match(found[1]):
-            return found[1]
-    return None
+    named = [declared("triple", text), *_TRIPLE_IN_RUN_LINE.findall(text)[:1]]
+    return next(filter(_TRIPLE.match, named), None)
 
 
 def triple_for(text: str) -> str:
     """Any module can be tried as OpenCL. `spir` is what clang calls its 32-bit form."""
-    declared = _DECLARED_TRIPLE.search(text)
-    bits = 32 if declared and declared[1].partition("-")[0] == "spir" else 64
+    bits = 32 if declared("triple", text).partition("-")[0] == "spir" else 64
     return spirv_triple(text) or f"spirv{bits}-unknown-unknown"
-
-
-def with_triple(text: str, triple: str) -> str:
-    return f'target triple = "{triple}"\n{_DECLARED_TRIPLE.sub("", text, count=1)}'
 
 
 @dataclass(frozen=True)

@@ -10,7 +10,7 @@ from difftest.ir.calls import Call
 from difftest.ir.constants import ConstantInt
 from difftest.ir.datalayout import DataLayout
 from difftest.ir.errors import Unsupported
-from difftest.ir.instructions import AtomicRMW, CmpXchg, GetElementPtr, Load, Store
+from difftest.ir.instructions import GetElementPtr, MemoryAccess
 from difftest.ir.types import ArrayType, StructType, TargetType, Type, VectorType
 from difftest.ir.values import Value
 
@@ -53,7 +53,7 @@ def resource_element(call: Call) -> Type | None:
     """What `llvm.spv.resource.getpointer` points to: a member of a buffer, or a texel of an image."""
     handle, index = call.operands[0].type, call.operands[1]
     if not isinstance(handle, TargetType) or handle.name != "spirv.VulkanBuffer":
-        return next(filter(None, map(_accessed_type, call.users)), None)
+        return next((user.accessed_type for user in call.users if isinstance(user, MemoryAccess)), None)
     contents = handle.types[0]
     if isinstance(contents, ArrayType):
         return _unpadded(contents.element)
@@ -78,11 +78,3 @@ def _unpadded(type: Type) -> Type:
     if fields != type.fields:
         raise Unsupported("a padded array inside a buffer's struct")
     return type
-
-
-def _accessed_type(user: Value) -> Type | None:
-    if isinstance(user, Load):
-        return user.type
-    if isinstance(user, Store | AtomicRMW):
-        return user.value.type
-    return user.operands[2].type if isinstance(user, CmpXchg) else None
