@@ -74,7 +74,7 @@ _ATTRIBUTES = (
 def generate(choices: Choices) -> Case:
     mode = "modify-cfg" if choices.feature("modify-cfg", 0.4) else "preserve-cfg"
     program = Program(choices, ACTIONS)
-    budget = 300 if choices.feature("large function", 0.01) else choices.between(14, 63)
+    budget = 240 if choices.feature("large function", 0.01) else choices.between(16, 58)
     count = 2 if choices.feature("several functions", 0.05) else 1
     for _ in range(count):
         program.begin_function(budget // count**2)  # Each overshoots its budget.

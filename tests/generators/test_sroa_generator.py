@@ -5,7 +5,6 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from difftest.ir import parse_module
 from difftest.ir.choices import ByteChoices, SeedChoices
 from generators.sroa import ACTIONS, generate
 
@@ -38,7 +37,7 @@ def test_a_case_depends_on_its_seed_alone(sample):
 
 
 def test_the_median_case_has_fifty_instructions(sample):
-    sizes = [sum(1 for _ in parse_module(case.data).instructions()) for case, _ in sample[:100]]
+    sizes = [len(re.findall(r"(?m)^  [^#]", case.data)) for case, _ in sample]
     assert statistics.median(sizes) >= 50
 
 
@@ -86,7 +85,17 @@ def test_every_feature_is_on_in_some_cases_and_off_in_others(sample):
         r"!tbaa\.struct",
         r"#dbg_assign",
         r"catchswitch",
+        r"catchswitch .* unwind label",
         r"indirectbr",
+        r"callbr",
+        r"cmpxchg",
+        r"load atomic (volatile )?<",
+        r"llvm\.masked\.load",
+        r"alloca swifterror",
+        r"alloca inalloca",
+        r"noreturn",
+        r"inlinedAt",
+        r"define .* @f\d",
         r"(%early\d+) = .*\1\b",
     ],
 )

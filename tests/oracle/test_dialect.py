@@ -20,6 +20,7 @@ define range(i32 0, 9) i32 @f(i64 %x, float nofpclass(nan) %y, ptr writable init
   %double = fpext nnan float %y to double
   %sum = add <2 x i8> zeroinitializer, splat (i8 3)
   store <vscale x 1 x i8> splat (i8 1), ptr %p
+  store atomic volatile <2 x i8> %sum, ptr %p syncscope("singlethread") release, align 2
   store i32 %joined, ptr %second
   %r = load i32, ptr %second
   ret i32 %r

@@ -155,6 +155,12 @@ BEYOND_LLVM = {
     "a scalable struct": """%a = alloca [64 x i8]
         %r = load { <vscale x 1 x i32>, <vscale x 1 x i32> }, ptr %a""",
 }
+COUNTER = """br label %loop
+    loop:
+    %n = phi i64 [ 1, %entry ], [ %next, %loop ]
+    %next = {step}
+    br i1 %c, label %loop, label %done
+    done:"""
 
 
 def module_text(body, layout=LITTLE):
@@ -198,6 +204,18 @@ def test_rule(llvm, name):
         ("%t = shl i64 %w, 2\n%n = add i64 %t, 1", True),
         ("%t = and i64 %w, 6\n%n = xor i64 %t, 1", True),
         ("%t = and i64 %w, 6\n%n = xor i64 %t, 2", False),
+        ("%t = shl i64 1, %w\n%u = zext i32 %x to i64\n%n = add i64 %t, %u", True),
+        ("%t = shl i64 2, %w\n%u = zext i32 %x to i64\n%n = add i64 %t, %u", False),
+        ("%t = icmp eq i64 %w, 0\n%u = zext i1 %t to i64\n%n = or i64 %w, %u", True),
+        ("%t = add i64 %w, 1\n%u = add i64 2, %w\n%n = sub i64 %t, %u", True),
+        ("%n = call i64 @llvm.smax.i64(i64 %w, i64 1)", True),
+        ("%n = call i64 @llvm.smin.i64(i64 %w, i64 1)", False),
+        ("%t = or i64 %w, 8\n%n = call i64 @llvm.fshl.i64(i64 %t, i64 %t, i64 %w)", True),
+        ("%t = icmp ne i64 %w, 1\ncall void @llvm.assume(i1 %t)\n%n = sub i64 %w, 1", True),
+        (COUNTER.format(step="add nsw i64 %n, 2"), True),
+        (COUNTER.format(step="add nsw i64 %n, -1"), False),
+        (COUNTER.format(step="lshr exact i64 %n, %w"), True),
+        (COUNTER.format(step="mul nuw i64 %n, %w"), False),
         ("%t = zext i32 %x to i64\n%n = call i64 @llvm.ctlz.i64(i64 %t, i1 0)", True),
         (
             "%t = insertelement <2 x i64> splat (i64 1), i64 %w, i8 0\n"
@@ -217,7 +235,7 @@ def test_no_assume_is_needed_for_an_integer_that_cannot_be_zero(llvm, computatio
     )
     text = module_text(f"%a = alloca ptr\n{computation}\n{relay}")
     assert compare(llvm, text, preserve_cfg=True) is None
-    assert ("icmp" not in modelled(llvm, llvm.normalize(text), preserve_cfg=True)) == is_proved
+    assert ("icmp ne ptr" not in modelled(llvm, llvm.normalize(text), preserve_cfg=True)) == is_proved
 
 
 @pytest.mark.parametrize("name", BEYOND_LLVM)

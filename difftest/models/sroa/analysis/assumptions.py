@@ -26,6 +26,11 @@ def holds_at(fact: Instruction, at: Instruction, dominance: Dominance) -> bool:
     return False
 
 
+def is_assumed(condition: Value, at: Instruction, dominance: Dominance) -> bool:
+    calls = (user for user in condition.users if isinstance(user, Call))
+    return any(intrinsic_of(call) == "assume" and holds_at(call, at, dominance) for call in calls)
+
+
 def assumed_bundles(value: Value, at: Instruction, dominance: Dominance) -> list[str]:
     """The tags of operand bundles such as `"nonnull"(ptr %value)` that hold at `at`."""
     tags = []

@@ -12,7 +12,7 @@ from difftest.ir.metadata import MDNode, Metadata, ValueAsMetadata
 from difftest.ir.module import Argument, GlobalVariable
 from difftest.ir.types import IntType, PointerType, VectorType, member_count
 from difftest.ir.values import Value
-from difftest.models.sroa.analysis.assumptions import holds_at
+from difftest.models.sroa.analysis.assumptions import is_assumed
 from difftest.models.sroa.analysis.bits import Bits, absolute, add, common, multiply, satisfying, unsigned_max
 from difftest.models.sroa.analysis.effects import result_attributes
 from difftest.models.sroa.analysis.intrinsics import intrinsic_of
@@ -102,10 +102,7 @@ class KnownBits:
         bits = bits._replace(zeros=bits.zeros | self._alignment(value) - 1 & bits.mask)
         for compare in () if isinstance(value, Constant) else value.users:
             fact = _implied(value, compare, True, width)
-            assumes = (
-                [user for user in compare.users if intrinsic_of(user) == "assume"] if any(fact[1:]) else []
-            )
-            if any(isinstance(user, Instruction) and holds_at(user, at, self.dominance) for user in assumes):
+            if (fact.zeros or fact.ones) and is_assumed(compare, at, self.dominance):
                 bits = bits.both(fact)
         return Bits(width) if bits.zeros & bits.ones else bits
 

@@ -13,7 +13,7 @@ from difftest.ir.metadata import Metadata
 from difftest.ir.module import Argument, BasicBlock, GlobalValue
 from difftest.ir.types import I1, ArrayType, IntType, PointerType, StructType, Type, VectorType, member_type
 from difftest.ir.values import User, Value
-from difftest.models.sroa.analysis.assumptions import assumed_bundles, holds_at
+from difftest.models.sroa.analysis.assumptions import assumed_bundles, holds_at, is_assumed
 from difftest.models.sroa.analysis.effects import argument_attributes, result_attributes
 from difftest.models.sroa.analysis.intrinsics import intrinsic_of
 from difftest.models.sroa.analysis.known_bits import (
@@ -24,7 +24,7 @@ from difftest.models.sroa.analysis.known_bits import (
     stated_ranges,
 )
 from difftest.models.sroa.analysis.loads import Access
-from difftest.models.sroa.analysis.nonzero_integers import IntegerQuestion
+from difftest.models.sroa.analysis.nonzero_integers import IntegerQuestion, is_non_zero_recurrence
 from difftest.models.sroa.analysis.order import Dominance
 from difftest.models.sroa.analysis.pointers import Operation, address_space, is_zero, returned_argument
 from difftest.models.sroa.analysis.poison import MAX_DEPTH, is_never_poison
@@ -103,6 +103,7 @@ class NonNullAnalysis:
         question = IntegerQuestion(
             lambda operand: self.is_non_zero(operand, at, depth, lane),
             lambda operand: self.bits.of(operand, at, depth, lane),
+            lambda first, second: self._are_assumed_unequal(first, second, at),
         )
         if (sources := lane_sources(value, lane)) is not None:
             return all(self.is_non_zero(source, at, depth, each) for source, each in dict.fromkeys(sources))
@@ -118,7 +119,7 @@ class NonNullAnalysis:
             case CallBase():
                 answer = self._by_call(value, question)
             case Phi():
-                return self._by_phi(value, max(depth, MAX_DEPTH - 1), lane)
+                return is_non_zero_recurrence(value) or self._by_phi(value, max(depth, MAX_DEPTH - 1), lane)
             case Select():
                 arms = ((value.if_true, True), (value.if_false, False))
                 if all(
@@ -215,6 +216,17 @@ class NonNullAnalysis:
                             return True
         tags = assumed_bundles(value, at, self.dominance)
         return "nonnull" in tags or ("dereferenceable" in tags and self._null_traps(value))
+
+    def _are_assumed_unequal(self, first: Value, second: Value, at: Instruction) -> bool:
+        for compare in () if isinstance(first, Constant) else first.users:
+            predicate, other = comparison_of(first, compare) or ("", None)
+            if (
+                other is second
+                and predicate[-2:] in ("ne", "lt", "gt")
+                and is_assumed(compare, at, self.dominance)
+            ):
+                return True
+        return False
 
     def _by_earlier_use(self, value: Value, at: Instruction) -> bool:
         for user, index in value.uses[:_USES_EXAMINED]:

@@ -2,15 +2,75 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from itertools import permutations
 
 from difftest.ir.constants import ConstantInt
-from difftest.ir.instructions import Select
+from difftest.ir.instructions import BinaryOp, Cast, Compare, Phi, Select
 from difftest.ir.values import Value
 from difftest.models.sroa.analysis.bits import Bits, add
 from difftest.models.sroa.analysis.intrinsics import intrinsic_of
 from difftest.models.sroa.analysis.pointers import Operation, is_zero
 
 _ZERO_ONLY_FROM_ZERO = ("zext", "sext", "abs", "bswap", "bitreverse", "ctpop", "ushl.sat", "sshl.sat")
+_COMBINING = ("add", "sub", "or", "xor", "umax", "uadd.sat", "sadd.sat", "ssub.sat")
+
+
+def is_non_zero_recurrence(phi: Phi) -> bool:
+    """Whether it is a loop's counter that starts off zero, and whose step cannot take it there."""
+    for start, step in permutations(phi.operands) if len(phi.operands) == 2 else ():
+        if (
+            isinstance(start, ConstantInt)
+            and start.value
+            and isinstance(step, BinaryOp)
+            and phi in step.operands
+        ):
+            amount = step.operands[step.operands[0] is phi]
+            stride = amount.signed if isinstance(amount, ConstantInt) else None
+            if step.opcode == "add" and "nuw" not in step.flags:
+                return "nsw" in step.flags and stride is not None and (stride < 0) == (start.signed < 0)
+            is_lossless = step.opcode in ("add", "shl", "lshr", "ashr") or (step.opcode == "mul" and stride)
+            return bool(step.flags and is_lossless)
+    return False
+
+
+def _tests_for_zero(flag: Value, value: Value) -> bool:
+    """Whether `flag` is `value == 0`, extended. Then exactly one of the two is zero."""
+    test = flag.operands[0] if isinstance(flag, Cast) and flag.opcode in ("zext", "sext") else None
+    if not isinstance(test, Compare) or test.predicate != "eq":
+        return False
+    return test.operands[0] is value and is_zero(test.operands[1])
+
+
+def _is_power_of_two(value: Value) -> bool:
+    """A constant with one bit set, or such a bit shifted in a way that cannot lose it."""
+    if isinstance(value, BinaryOp) and isinstance(start := value.operands[0], ConstantInt):
+        far_end = {"shl": 1, "lshr": 1 << start.type.bits - 1}.get(value.opcode)
+        return (
+            far_end is not None
+            and start.value.bit_count() == 1
+            and bool(start.value == far_end or value.flags)
+        )
+    return isinstance(value, ConstantInt) and value.value.bit_count() == 1
+
+
+def _distinguishing_operands(left: Value, right: Value) -> tuple[Value, Value] | None:
+    """If one reversible operation gave both: the two operands that must differ for the results to."""
+    if (
+        not (isinstance(left, BinaryOp | Cast) and isinstance(right, BinaryOp | Cast))
+        or left.opcode != right.opcode
+    ):
+        return None
+    opcode, flags, ours, theirs = left.opcode, left.flags & right.flags, left.operands, right.operands
+    if opcode in ("zext", "sext"):
+        return (ours[0], theirs[0]) if ours[0].type is theirs[0].type else None
+    if opcode in ("add", "xor") or "disjoint" in flags:
+        shared = [(0, 0), (0, 1), (1, 0), (1, 1)]
+    elif opcode == "sub":
+        shared = [(0, 0), (1, 1)]
+    else:
+        scales = opcode == "mul" and isinstance(ours[1], ConstantInt) and ours[1].value
+        shared = [(1, 1)] if flags and (scales or opcode in ("shl", "lshr", "ashr")) else []
+    return next(((ours[1 - a], theirs[1 - b]) for a, b in shared if ours[a] is theirs[b]), None)
 
 
 @dataclass(frozen=True)
@@ -19,6 +79,7 @@ class IntegerQuestion:
 
     non_zero: Callable[[Value], bool]
     bits: Callable[[Value], Bits]
+    assumed_unequal: Callable[[Value, Value], bool]
 
     def answer(self, value: Operation) -> bool | None:
         """None where there is no rule, and only the result's known bits can tell."""
@@ -28,6 +89,8 @@ class IntegerQuestion:
             value.flags and name in ("trunc", "shl", "lshr", "ashr", "udiv", "sdiv")
         ):
             return self.non_zero(left)
+        if name in _COMBINING and (_tests_for_zero(left, right) or _tests_for_zero(right, left)):
+            return True
         match name:
             case "or" | "umax" | "uadd.sat":
                 return (
@@ -37,7 +100,13 @@ class IntegerQuestion:
                 )
             case "umin":
                 return self.non_zero(left) and self.non_zero(right)
-            case "xor" | "sub":
+            case "smax" | "smin":
+                return self._signed_extreme(name, left, right)
+            case "fshl" | "fshr" if left is right:
+                return self.non_zero(left)
+            case "sadd.sat":
+                return self._sum(left, right, frozenset({"nsw"}))
+            case "xor" | "sub" | "ssub.sat":
                 return (is_zero(left) and self.non_zero(right)) or self._differ(left, right)
             case "add":
                 return self._sum(left, right, value.flags)
@@ -57,21 +126,32 @@ class IntegerQuestion:
                 return bool(self.bits(left).zeros & 1)
         return True if name == "vscale" else None
 
-    def _differ(self, left: Value, right: Value, selects_left: int = 4) -> bool:
+    def _signed_extreme(self, name: str, left: Value, right: Value) -> bool:
+        for operand in (left, right):
+            bits = self.bits(operand)
+            if bits.is_negative if name == "smin" else bits.is_non_negative and self.non_zero(operand):
+                return True
+        return self.non_zero(left) and self.non_zero(right)
+
+    def _differ(self, left: Value, right: Value, steps_left: int = 4) -> bool:
         if left is right:
             return False
+        if (
+            steps_left
+            and (sources := _distinguishing_operands(left, right))
+            and self._differ(*sources, steps_left - 1)
+        ):
+            return True
         first, second = self.bits(left), self.bits(right)
         if first.zeros & second.ones or first.ones & second.zeros:
             return True
         for one, other in ((left, right), (right, left)):
             if isinstance(one, Select):
-                if selects_left and all(
-                    self._differ(arm, other, selects_left - 1) for arm in one.operands[1:]
-                ):
+                if steps_left and all(self._differ(arm, other, steps_left - 1) for arm in one.operands[1:]):
                     return True
             elif isinstance(one, Operation) and other in one.operands and self._alters(one, other):
                 return True
-        return False
+        return self.assumed_unequal(left, right) or self.assumed_unequal(right, left)
 
     def _alters(self, result: Operation, source: Value) -> bool:
         step = result.operands[-1] if result.operands[0] is source else result.operands[0]
@@ -90,8 +170,8 @@ class IntegerQuestion:
         if first.is_negative and second.is_negative and (first.ones | second.ones) != first.sign:
             return True
         return bool(add(first, second, flags).ones) or any(
-            one.is_non_negative and other.is_constant and other.ones == other.sign
-            for one, other in ((first, second), (second, first))
+            bits.is_non_negative and _is_power_of_two(other)
+            for bits, other in ((first, right), (second, left))
         )
 
     def _product(self, left: Value, right: Value) -> bool:
