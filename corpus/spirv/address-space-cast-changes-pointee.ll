@@ -1,5 +1,5 @@
 ; RUN: llc -O0 -mtriple=spirv64-unknown-unknown %s -o -
-; difftest: {"format": 1, "target": "spirv", "settings": {"needs": "spirv-val"}, "verdict": "invalid-output", "blame": "llvm", "signature": "spirv-val: wrong type in Op*CastToPtr*", "llvm": "22.1.0", "status": "open", "note": "The two sides of a cast from the generic address space end up with different pointees."}
+; difftest: {"format": 1, "target": "spirv", "settings": {"needs": "spirv-val"}, "verdict": "invalid-output", "blame": "llvm", "signature": "spirv-val: wrong type in Op*CastToPtr*", "llvm": "22.1.0", "status": "open", "note": "A recursive call keeps its provisional pointee when its function's return type is decided, so a cast of it to another address space changes the pointee."}
 
 target triple = "spirv64-unknown-unknown"
 

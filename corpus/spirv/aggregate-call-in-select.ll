@@ -1,5 +1,5 @@
 ; RUN: llc -O0 -mtriple=spirv64-unknown-unknown %s -o -
-; difftest: {"format": 1, "target": "spirv", "verdict": "crash", "blame": "llvm", "signature": "assertion in SelectInst::init from CloneBasicBlock: Invalid operands for select", "llvm": "22.1.0", "status": "open", "note": "Signatures with aggregates are rewritten to use i32, but a select on such a call's result keeps its type."}
+; difftest: {"format": 1, "target": "spirv", "verdict": "crash", "blame": "llvm", "signature": "assertion in SelectInst::init from CloneBasicBlock: Invalid operands for select", "llvm": "22.1.0", "status": "open", "note": "Aggregates in a signature become i32, but a phi or select of one keeps its type: cloning the caller meets a select of a parameter and a call."}
 
 target triple = "spirv64-unknown-unknown"
 

@@ -1,5 +1,5 @@
 ; RUN: llc -O2 -mtriple=spirv64-unknown-unknown %s -o -
-; difftest: {"format": 1, "target": "spirv", "settings": {"opt-level": "2"}, "verdict": "crash", "blame": "llvm", "signature": "assertion in Value::doRAUW from BasicBlock::removePredecessor: replaceAllUses of value with new value of different type!", "llvm": "22.1.0", "status": "open", "note": "Signatures with aggregates are rewritten to use i32, but a phi of such a parameter keeps its type, and pruning an edge changes a type."}
+; difftest: {"format": 1, "target": "spirv", "settings": {"opt-level": "2"}, "verdict": "crash", "blame": "llvm", "signature": "assertion in Value::doRAUW from BasicBlock::removePredecessor: replaceAllUses of value with new value of different type!", "llvm": "22.1.0", "status": "open", "note": "Aggregates in a signature become i32, but a phi or select of one keeps its type: CodeGenPrepare trips on it as it prunes an edge."}
 
 target triple = "spirv64-unknown-unknown"
 

@@ -1,11 +1,16 @@
 ; RUN: llc -O0 -mtriple=spirv-unknown-vulkan1.3-compute %s -o -
-; difftest: {"format": 1, "target": "spirv", "verdict": "crash", "blame": "llvm", "signature": "assertion in SPIRVEmitIntrinsics::walkLogicalAccessChain: Offset < AT->getNumElements() * EltTypeSize", "llvm": "22.1.0", "status": "open", "note": "Under Vulkan a byte offset must lie within the type deduced for its base; here that is only a leading array."}
+; difftest: {"format": 1, "target": "spirv", "verdict": "crash", "blame": "llvm", "signature": "assertion in SPIRVEmitIntrinsics::walkLogicalAccessChain: Offset < AT->getNumElements() * EltTypeSize", "llvm": "22.1.0", "status": "open", "note": "Under Vulkan a parameter is typed by its own uses, before its callers are asked: a byte offset lies past the leading array that it is taken for."}
 
 target triple = "spirv-unknown-vulkan1.3-compute"
 
-define void @f(ptr %a) {
-entry:
-  %v1 = getelementptr [1 x i8], ptr %a, i32 0
-  %v2 = getelementptr i8, ptr %a, i64 1
+define internal void @f(ptr %a) {
+  %first = getelementptr [1 x i32], ptr %a, i32 0, i32 0
+  %second = getelementptr i8, ptr %a, i32 4
+  ret void
+}
+
+define void @main() "hlsl.numthreads"="1,1,1" "hlsl.shader"="compute" {
+  %slot = alloca { [1 x i32], i32 }
+  call void @f(ptr %slot)
   ret void
 }

@@ -1,5 +1,5 @@
 ; RUN: llc -O0 -mtriple=spirv64-unknown-unknown %s -o -
-; difftest: {"format": 1, "target": "spirv", "verdict": "crash", "blame": "llvm", "signature": "assertion in MachineOperand::getImm: Wrong MachineOperand accessor", "llvm": "22.1.0", "status": "open", "note": "cmpxchg gives its address the pointee { T, i1 }; on the result of a call, a later pass then misreads an operand."}
+; difftest: {"format": 1, "target": "spirv", "verdict": "crash", "blame": "llvm", "signature": "assertion in MachineOperand::getImm: Wrong MachineOperand accessor", "llvm": "22.1.0", "status": "open", "upstream": "https://github.com/llvm/llvm-project/pull/183559", "note": "Instruction selection erases a type that no instruction names, and the registry keeps pointing to it: the repair of an atomic's address reads a storage class from the freed instruction."}
 
 target triple = "spirv64-unknown-unknown"
 

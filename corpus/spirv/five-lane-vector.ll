@@ -1,5 +1,5 @@
 ; RUN: llc -O0 -mtriple=spirv64-unknown-unknown %s -o -
-; difftest: {"format": 1, "target": "spirv", "verdict": "crash", "blame": "llvm", "signature": "assertion in MachineIRBuilder::buildInstr: input operands do not cover output register", "llvm": "22.1.0", "status": "open", "note": "Legalising a vector of five lanes builds it from parts that do not cover it."}
+; difftest: {"format": 1, "target": "spirv", "verdict": "crash", "blame": "llvm", "signature": "assertion in MachineIRBuilder::buildInstr: input operands do not cover output register", "llvm": "22.1.0", "status": "open", "note": "Integers of odd widths are widened only where they are scalars: a vector of five of them is split into parts that do not cover it."}
 
 define void @f() {
 entry:

@@ -1,5 +1,5 @@
 ; RUN: llc -O0 -mtriple=spirv32-unknown-unknown %s -o -
-; difftest: {"format": 1, "target": "spirv", "verdict": "crash", "blame": "llvm", "signature": "unreachable in Function::eraseFromParent: Uses remain when a value is destroyed!", "llvm": "22.1.0", "status": "open", "note": "Signatures with aggregates are rewritten to use i32, but a phi that mentions the function twice keeps a use of the old one."}
+; difftest: {"format": 1, "target": "spirv", "verdict": "crash", "blame": "llvm", "signature": "unreachable in Function::eraseFromParent: Uses remain when a value is destroyed!", "llvm": "22.1.0", "status": "open", "upstream": "https://github.com/llvm/llvm-project/pull/216638", "note": "A function with an aggregate in its signature is replaced user by user, not with replaceAllUsesWith: a phi that mentions it twice ends the walk over its users early."}
 
 target triple = "spirv32-unknown-unknown"
 

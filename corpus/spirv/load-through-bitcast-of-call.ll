@@ -1,5 +1,5 @@
 ; RUN: llc -O0 -mtriple=spirv64-unknown-unknown %s -o -
-; difftest: {"format": 1, "target": "spirv", "settings": {"needs": "spirv-val"}, "verdict": "invalid-output", "blame": "llvm", "signature": "spirv-val: wrong type in OpLoad", "llvm": "22.1.0", "status": "open", "note": "Deleting a bitcast leaves two pointees on a call's result, and the load does not fit the one that wins."}
+; difftest: {"format": 1, "target": "spirv", "settings": {"needs": "spirv-val"}, "verdict": "invalid-output", "blame": "llvm", "signature": "spirv-val: wrong type in OpLoad", "llvm": "22.1.0", "status": "open", "note": "A deleted pointer bitcast leaves a second pointee on its source: a load relies on one that the call does not return."}
 
 target triple = "spirv64-unknown-unknown"
 

@@ -1,5 +1,5 @@
 ; RUN: llc -O0 -mtriple=spirv64-unknown-unknown %s -o -
-; difftest: {"format": 1, "target": "spirv", "settings": {"needs": "spirv-val"}, "verdict": "invalid-output", "blame": "llvm", "signature": "spirv-val: Invalid instruction OpConstantNull starting at word N: expected no more operands after N words, but stated word count is N", "llvm": "22.1.0", "status": "open", "note": "A null event that is used twice is written as an OpConstantNull with a surplus operand."}
+; difftest: {"format": 1, "target": "spirv", "settings": {"needs": "spirv-val"}, "verdict": "invalid-output", "blame": "llvm", "signature": "spirv-val: Invalid instruction OpConstantNull starting at word N: expected no more operands after N words, but stated word count is N", "llvm": "22.1.0", "status": "open", "note": "Each use of a null event adds the type operand to its OpConstantNull again."}
 
 target triple = "spirv64-unknown-unknown"
 

@@ -1,5 +1,5 @@
 ; RUN: llc -O0 -mtriple=spirv64-unknown-unknown %s -o -
-; difftest: {"format": 1, "target": "spirv", "verdict": "crash", "blame": "llvm", "signature": "assertion in SPIRVGlobalRegistry::getOrCreateSPIRVPointerType: The base type was not correctly laid out for the given storage class.", "llvm": "22.1.0", "status": "open", "note": "Pointers that are stored through each other get nested types that fail a check of their layout for the storage class."}
+; difftest: {"format": 1, "target": "spirv", "verdict": "crash", "blame": "llvm", "signature": "assertion in SPIRVGlobalRegistry::getOrCreateSPIRVPointerType: The base type was not correctly laid out for the given storage class.", "llvm": "22.1.0", "status": "open", "upstream": "https://github.com/llvm/llvm-project/pull/183559", "note": "Instruction selection erases a type that no instruction names, and the registry keeps pointing to it: the repair of a store's address builds a new pointer type from it."}
 
 target triple = "spirv64-unknown-unknown"
 

@@ -1,5 +1,5 @@
 ; RUN: llc -O0 -mtriple=spirv64-unknown-unknown %s -o -
-; difftest: {"format": 1, "target": "spirv", "verdict": "crash", "blame": "llvm", "signature": "SIGSEGV in validatePtrTypes", "llvm": "22.1.0", "status": "open", "note": "A pointer that is stored through itself gets inconsistent nested types, and the later validation of pointer types crashes."}
+; difftest: {"format": 1, "target": "spirv", "verdict": "crash", "blame": "llvm", "signature": "SIGSEGV in validatePtrTypes", "llvm": "22.1.0", "status": "open", "upstream": "https://github.com/llvm/llvm-project/pull/183559", "note": "Instruction selection erases a type that no instruction names, and the registry keeps pointing to it: the check of a store's address follows it."}
 
 target triple = "spirv64-unknown-unknown"
 

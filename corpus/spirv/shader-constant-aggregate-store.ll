@@ -1,17 +1,13 @@
 ; RUN: llc -O0 -mtriple=spirv-unknown-vulkan1.3-compute %s -o -
-; difftest: {"format": 1, "target": "spirv", "settings": {"needs": "spirv-val"}, "verdict": "invalid-output", "blame": "llvm", "signature": "spirv-val: OpStore Pointer ID is not a logical pointer", "llvm": "22.1.0", "status": "open", "note": "Storing a constant aggregate types the address as i32*, and the cast that repairs this is not allowed under Vulkan."}
+; difftest: {"format": 1, "target": "spirv", "settings": {"needs": "spirv-val"}, "verdict": "invalid-output", "blame": "llvm", "signature": "spirv-val: OpStore Pointer ID is not a logical pointer", "llvm": "22.1.0", "status": "open", "note": "Storing a constant aggregate types the address as a pointer to i32, and the cast that repairs this is not allowed under Vulkan."}
 
 target triple = "spirv-unknown-vulkan1.3-compute"
 
-define void @f() #0 {
-entry:
+define void @main() "hlsl.numthreads"="1,1,1" "hlsl.shader"="compute" {
   ret void
 }
 
-define internal void @f1(ptr %a) {
-entry:
-  store [1 x i8] zeroinitializer, ptr %a
+define internal void @f(ptr %a) {
+  store [1 x i32] zeroinitializer, ptr %a
   ret void
 }
-
-attributes #0 = { "hlsl.numthreads"="1,1,1" "hlsl.shader"="compute" }

@@ -1,5 +1,5 @@
 ; RUN: llc -O0 -mtriple=spirv64-unknown-unknown %s -o -
-; difftest: {"format": 1, "target": "spirv", "verdict": "crash", "blame": "llvm", "signature": "SIGSEGV in typesLogicallyMatch", "llvm": "22.1.0", "status": "open", "note": "After instruction selection, the comparison of a pointer's type with its use's crashes when the deduction has left the two inconsistent."}
+; difftest: {"format": 1, "target": "spirv", "verdict": "crash", "blame": "llvm", "signature": "SIGSEGV in typesLogicallyMatch", "llvm": "22.1.0", "status": "open", "upstream": "https://github.com/llvm/llvm-project/pull/183559", "note": "Instruction selection erases a type that no instruction names, and the registry keeps pointing to it: the check of a load's address compares its pointee."}
 
 target triple = "spirv64-unknown-unknown"
 
