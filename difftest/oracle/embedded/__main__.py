@@ -9,6 +9,7 @@ from __future__ import annotations
 import gc
 import importlib
 import os
+import pkgutil
 import resource
 import signal
 import sys
@@ -19,6 +20,7 @@ from multiprocessing.connection import Connection
 from typing import IO, NoReturn
 
 from difftest.ir.errors import DifftestError
+from difftest.oracle import embedded
 from difftest.oracle.embedded import backtrace
 from difftest.oracle.faults import LlvmFault, LlvmRefusal
 from difftest.oracle.protocol import ENDED_FROM_OUTSIDE, RECYCLE, Answer, Death, Request
@@ -88,6 +90,9 @@ def _supervise(connection: Connection, memory_bytes: int) -> None:
     for number in (signal.SIGINT, signal.SIGXFSZ):
         signal.signal(number, signal.SIG_DFL)
     symbols = backtrace.Symbols(core.library_path())
+    for module in pkgutil.iter_modules(embedded.__path__):  # once here, and not in every server
+        if module.name != "__main__":
+            importlib.import_module(f"{embedded.__name__}.{module.name}")
     gc.freeze()
     with _new_log() as log:
         while True:
