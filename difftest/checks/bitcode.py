@@ -15,6 +15,7 @@ from difftest.checks.bitcode_compare import Written, compare, parser_losses
 from difftest.checks.bitcode_readings import (
     Reading,
     Refusal,
+    both_drop_debug_info,
     model_reading,
     not_compared,
     parsed_again,
@@ -55,6 +56,8 @@ def _check_file(case: Case, data: bytes, llvm: Llvm) -> Result | None:
         theirs = parsed_again(llvm, printed)
     lossless = "lossless" in case.settings
     ours = model_reading(llvm, data, lossless=lossless)
+    if case.expected is None and both_drop_debug_info(ours, theirs):
+        ours = theirs
     has_failed = isinstance(theirs, Result) and theirs.verdict.is_finding
     both_refuse = isinstance(theirs, Refusal) and isinstance(ours, Refusal)
     if llvm.major < MODELLED_MAJOR and not has_failed and not both_refuse:

@@ -25,14 +25,18 @@ class Refusal:
     @property
     def reason(self) -> str:
         """The rule that was broken, with nothing of the input in it."""
-        line = self.message.partition("\n")[0].rpartition("error: ")[2]
+        line = self._complaint.rpartition("error: ")[2]
         if unknown := re.match(r"Unknown attribute kind \(\d+\)", line):  # this number names the fault
             return unknown[0]
         return scrub(re.sub(r"(?<!field )'[^']*'$|\(Producer: .*|: .*", "", line))
 
     @property
     def is_of_parser(self) -> bool:
-        return "error: " in self.message.partition("\n")[0]
+        return "error: " in self._complaint
+
+    @property
+    def _complaint(self) -> str:
+        return re.sub(r"\Awarning: ignoring debug info with.*\n", "", self.message).partition("\n")[0]
 
 
 # The text of a module, a refusal, or the verdict on a side that could give neither.
@@ -70,6 +74,12 @@ def parsed_again(llvm: Llvm, printed: Reading) -> Reading:
         return not_compared("text that the embedded LLVM cannot parse")
     signature = f"LLVM cannot parse what it prints: {again.reason}"
     return Result(Verdict.INVALID_OUTPUT, Blame.LLVM, signature, again.message, outputs={"llvm.ll": printed})
+
+
+def both_drop_debug_info(ours: Reading, theirs: Reading) -> bool:
+    """LLVM's warning counts as a refusal. The model drops in silence what is too broken to be printed."""
+    is_dropped = isinstance(theirs, Refusal) and "ignoring invalid debug info" in theirs.message
+    return is_dropped and isinstance(ours, str) and not re.search(r"!dbg |!llvm\.dbg\.|#dbg_", ours)
 
 
 def not_compared(reason: str) -> Result:

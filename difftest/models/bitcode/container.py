@@ -26,6 +26,7 @@ _SHORTEST_WRAPPER = 16  # LLVM does not insist on the CPU type
 class Contents(NamedTuple):
     origin: int  # the bit that offsets inside the module count from
     module: int  # where to enter the module's block
+    end: int  # of that block, going by its length
     strings: bytes
 
 
@@ -65,7 +66,7 @@ def top_level_blocks(cursor: Cursor) -> Iterator[int]:
 
 
 def find_module(cursor: Cursor) -> Contents:
-    modules: list[tuple[int, int | None, int]] = []
+    modules: list[tuple[int, int | None, int, int]] = []
     identification, origin, strings = None, 0, b""
     for block in top_level_blocks(cursor):
         if identification is None:
@@ -77,17 +78,18 @@ def find_module(cursor: Cursor) -> Contents:
             if block == BlockId.STRTAB and modules:
                 strings = strings or blob
             continue
-        if block == BlockId.MODULE:
-            modules.append((origin, identification, cursor.position))
-        identification = cursor.position if block == BlockId.IDENTIFICATION else None
+        start = cursor.position
         cursor.skip_block()
+        if block == BlockId.MODULE:
+            modules.append((origin, identification, start, cursor.position))
+        identification = start if block == BlockId.IDENTIFICATION else None
     require(identification is None, "no module follows the identification block")
     require(len(modules) == 1, f"expected one module, found {len(modules)}")
-    origin, identification, module = modules[0]
+    origin, identification, module, end = modules[0]
     if identification is not None:
         cursor.jump(identification)
         _check_identification(cursor)
-    return Contents(origin, module, strings)
+    return Contents(origin, module, end, strings)
 
 
 def _read_blob(cursor: Cursor, block: int) -> bytes:

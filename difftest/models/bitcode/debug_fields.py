@@ -234,6 +234,12 @@ def _compile_unit(fields: Fields, operands: list[int], _table: MetadataTable) ->
         fields.pop("sourceLanguageVersion", None)
 
 
+def _template_parameter(fields: Fields, operands: list[int], table: MetadataTable, *, at: int) -> None:
+    """LLVM reads `defaulted` as a reference, and asks whether that is null."""
+    if "defaulted" in fields and table.find(operands[at]) is None:
+        del fields["defaulted"]
+
+
 def _label(fields: Fields, operands: list[int], table: MetadataTable) -> None:
     _header_flag("isArtificial", fields, operands, table)
     fields.pop("coroSuspendIdx", None)
@@ -255,6 +261,8 @@ _FINISHERS: dict[int, Callable[[Fields, list[int], MetadataTable], None]] = {
     MetadataCode.FILE: _file,
     MetadataCode.COMPILE_UNIT: _compile_unit,
     MetadataCode.NAMESPACE: partial(_header_flag, "exportSymbols"),
+    MetadataCode.TEMPLATE_TYPE: partial(_template_parameter, at=3),
+    MetadataCode.TEMPLATE_VALUE: partial(_template_parameter, at=4),
     MetadataCode.LABEL: _label,
 }
 

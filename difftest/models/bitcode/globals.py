@@ -4,8 +4,9 @@ These records have grown by a field or two with most releases, so all but the fi
 Initializers and the like are value ids, which can be resolved only once the constants have been read.
 """
 
+from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING
+from typing import NamedTuple
 
 from difftest.ir.bitcode import numbering
 from difftest.ir.bitcode.codes import ModuleCode
@@ -20,9 +21,6 @@ from difftest.models.bitcode.errors import Malformed, require
 from difftest.models.bitcode.operators import alignment, keyword
 from difftest.models.bitcode.state import State
 from difftest.models.bitcode.types import Shape, pointer_type
-
-if TYPE_CHECKING:
-    from collections.abc import Callable
 
 _VARIABLE_FIELDS = """type kind initializer linkage align section visibility thread_local unnamed_addr
     externally_initialized dll_storage comdat attributes dso_local partition partition_size sanitizers
@@ -43,6 +41,12 @@ _WITHOUT_COMDATS = ("darwin", "macos", "ios", "tvos", "watchos", "macho", "aix",
 Fields = dict[str, int]
 
 
+class _Operand(NamedTuple):
+    id: int
+    assign: Callable[[Value], None]
+    is_optional: bool = False  # LLVM forgets a function's operand if its value never comes
+
+
 def convention(number: int) -> str:
     return CALLING_CONVENTIONS.get(number) or (f"cc {number}" if number else "")
 
@@ -58,7 +62,7 @@ class Globals:
         self._comdats: list[Comdat] = []
         self._comdats_by_name: dict[str, Comdat] = {}
         self._implicit_comdats: set[Value] = set()
-        self._unresolved: list[tuple[int, Callable[[Value], None]]] = []
+        self._unresolved: list[_Operand] = []
 
     def read_comdat(self, operands: list[int]) -> None:
         name = self._take_name(operands)
@@ -81,7 +85,7 @@ class Globals:
         bits = fields.get("sanitizers", 0)
         variable.sanitizers = [word for bit, word in enumerate(numbering.SANITIZER_FLAGS) if bits >> bit & 1]
         if id := fields["initializer"] & MASK32:
-            self._unresolved.append((id - 1, partial(_initialise, variable)))
+            self._unresolved.append(_Operand(id - 1, partial(_initialise, variable)))
 
     def read_function(self, operands: list[int]) -> None:
         name, fields = self._split(operands, _FUNCTION_FIELDS, "visibility")
@@ -107,7 +111,9 @@ class Globals:
             function.gc = self.collectors[fields["gc"] - 1]
         for role in ("personality", "prologue", "prefix"):
             if id := fields.get(role, 0) & MASK32:
-                self._unresolved.append((id - 1, partial(_set_extra, function, role)))
+                self._unresolved.append(
+                    _Operand(id - 1, partial(_set_extra, function, role), is_optional=True)
+                )
         if not fields["is_declaration"]:
             self.definitions.append(function)
 
@@ -119,7 +125,7 @@ class Globals:
         word = "ifunc" if code == ModuleCode.IFUNC else "alias"
         alias = GlobalAlias(word, "", pointer.pointee.type, None, _address_space(pointer))
         self._declare(alias, name, fields, pointer)
-        self._unresolved.append((fields["target"] & MASK32, partial(_set_target, alias)))
+        self._unresolved.append(_Operand(fields["target"] & MASK32, partial(_set_target, alias)))
 
     def rename(self, value: GlobalValue, name: str) -> None:
         """Name a global from a symbol table. Old linkages imply a comdat of the same name."""
@@ -131,9 +137,11 @@ class Globals:
     def resolve(self) -> None:
         """Fill in the operands of globals, last first as LLVM does: that shows in use lists."""
         while self._unresolved:
-            id, assign = self._unresolved.pop()
-            require(id < len(self.state.values.values), "a global refers to a value that does not exist")
-            assign(self.state.values.build(id))
+            id, assign, is_optional = self._unresolved.pop()
+            if id < len(self.state.values.values):
+                assign(self.state.values.build(id))
+            else:
+                require(is_optional, "a global refers to a value that does not exist")
 
     def _comdat(self, name: str) -> Comdat:
         return self._comdats_by_name.setdefault(name, Comdat(name))

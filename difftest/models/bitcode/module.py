@@ -46,6 +46,7 @@ class ModuleReader:
 
     def read(self) -> Module:
         self.cursor.jump(self.contents.module)
+        self.cursor.end = self.contents.end
         for code, operands in self.cursor.entries(BlockId.MODULE):
             self._id_width = self._id_width or self.cursor.width
             if self._skipped_bodies and self._has_names and (code, operands) != (NESTED, [BlockId.FUNCTION]):

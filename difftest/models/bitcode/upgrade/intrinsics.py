@@ -159,7 +159,7 @@ def find_successor(state: State, old: Function, signature: Shape) -> Successor |
     for rule in _RULES:
         found = re.match(rf"(?:{rule.pattern})(?=\.|$)", name)
         if found and (types := rule.retype(type.subtypes)):
-            new_type = FunctionType(types[0], types[1:], type.vararg)
+            new_type = FunctionType(types[0], types[1:], type.vararg and not rule.rewrite)
             # `v` is the result or, where that is a struct of vectors, its first member.
             first = types[0].fields[0] if isinstance(types[0], StructType) else types[0]
             overloads = [first if digit == "v" else types[int(digit)] for digit in rule.overloads]
