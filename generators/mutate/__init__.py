@@ -48,6 +48,7 @@ MUTATIONS: tuple[tuple[int, Callable[[Subject], None]], ...] = (
 )
 # These would stop the vectorizer, or test only its first look at a loop.
 _UNFIT_FOR_KERNELS = (details.change_qualifiers, structure.spill, whole_module.change_layout)
+_COUNTS = ((4, 1), (4, 2), (3, 3), (2, 5), (1, 8))
 _MOST_ATTEMPTS = 40
 _MANY_FUNCTIONS = 4
 
@@ -67,7 +68,7 @@ def mutate(module: Module, choices: Choices, donor: Module | None = None) -> Non
 def _apply_some(subject: Subject) -> None:
     choices = subject.choices
     mutations = [pair for pair in MUTATIONS if not (subject.is_kernel and pair[1] in _UNFIT_FOR_KERNELS)]
-    remaining = choices.weighted(((4, 1), (4, 2), (3, 3), (2, 5), (1, 8)))
+    remaining = choices.weighted(_COUNTS[:3] if subject.is_kernel else _COUNTS)
     for _ in range(_MOST_ATTEMPTS):
         mutation = choices.weighted(mutations)
         try:

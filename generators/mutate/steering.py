@@ -33,7 +33,7 @@ def steer(subject: Subject) -> None:
         kept = {name: it for name, it in function.attributes.function.items() if name not in _OF_THE_MACHINE}
         function.attributes.function = kept | attributes
     # A promise that iterations are independent gets mutated accesses past the analysis of dependences.
-    group = _group_accesses(subject.function) if choices.chance(0.6) else None
+    group = _group_accesses(subject.function) if choices.chance(0.8) else None
     for latch, _ in back_edges(subject.function):
         hints = [
             _hint(name, ValueAsMetadata(TRUE if it is True else i32(it)))

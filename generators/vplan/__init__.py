@@ -29,7 +29,6 @@ def generate(choices: Choices) -> Case:
     machine = choices.weighted(MACHINES)
     options = choose_options(choices, machine)
     loop = Loop(choices, machine)
-    loop.start_block("entry")
     if loop.in_lockstep or choices.feature("outer loop", 0.12):
         _write_nest(loop)
     else:
@@ -75,6 +74,8 @@ def _module_text(loop: Loop) -> str:
         f'target triple = "{machine.triple}"',
         "",
         f"define void @f({', '.join(loop.parameters)}) {format_attributes(attributes)} {{",
+        "entry:",
+        *loop.assumptions,
         *loop.lines,
         "}",
         "",

@@ -102,8 +102,9 @@ class Loop:
         self.parameters: list[str] = []
         self.declarations: dict[str, None] = {}
         self.nodes: list[str] = []  # metadata, by number
+        self.assumptions: list[str] = []  # the first lines of the function
         self.lines: list[str] = []
-        self.block = ""
+        self.block = "entry"
         self.outside: list[Value] = []  # computed before the loop
         self.scopes: list[str] = []
         self._names = 0

@@ -46,8 +46,15 @@ def new_array(loop: Loop) -> Value:
         loop.declarations[f"{name} = external global [65536 x i8], align 16"] = None
         return Value("ptr", name)
     known = loop.speculable or choices.feature("arrays of known size", 0.1)
-    alone = not (loop.may_alias and choices.chance(0.4))
-    return loop.parameter("ptr", "noalias " * alone + "align 16 dereferenceable(65536) " * known)
+    attributes = "" if loop.may_alias and choices.chance(0.4) else "noalias "
+    if known and choices.feature("sizes by assumption", 0.3):
+        array, size = loop.parameter("ptr", attributes), Value(loop.machine.index_type, "65536")
+        assume = loop.call("void", "llvm.assume", Value("i1", "true"))
+        loop.assumptions.append(
+            f'  {assume} [ "align"({array}, i32 16), "dereferenceable"({array}, {size}) ]'
+        )
+        return array
+    return loop.parameter("ptr", attributes + "align 16 dereferenceable(65536) " * known)
 
 
 def element(loop: Loop, type: str, array: Value, index: Value) -> Value:
