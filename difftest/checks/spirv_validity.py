@@ -20,11 +20,14 @@ from difftest.models.spirv.builtins import Builtin, builtin
 from difftest.models.spirv.typed import is_logical, is_pointer
 
 _CONSTANT_POINTER = PointerType(2)
+_OPENCL_POINTERS = (PointerType(1), PointerType(4))
 _WITH_RESULT = re.compile(r"get_(global|local|group|image)_\w+|fract|frexp|modf|printf")
 
 
 def misuses(module: Module) -> Iterator[str]:
     """What the module does that no front end for its environment would."""
+    if is_logical(module) and any(value.type in _OPENCL_POINTERS for value in _values(module)):
+        yield "a shader has no global or generic address space"
     handles: dict[Value, str] = {}
     for instruction in module.instructions():
         if _needs_addresses(instruction) and is_logical(module):
@@ -37,6 +40,13 @@ def misuses(module: Module) -> Iterator[str]:
             for pointer, kind in _handle_arguments(instruction):
                 if handles.setdefault(pointer, kind) != kind or _is_accessed(pointer):
                     yield f"a pointer is an {kind} for @{callee.name}, and something else elsewhere"
+
+
+def _values(module: Module) -> Iterator[Value]:
+    yield from module.variables
+    for function in module.functions:
+        yield from function.arguments
+    yield from module.instructions()
 
 
 def _needs_addresses(instruction: Instruction) -> bool:

@@ -22,6 +22,7 @@ _TRIPLE_IN_RUN_LINE = re.compile(r"(?m)^\s*;\s*RUN:.*?-mtriple[= ](spirv[\w.-]*)
 _TRIPLE = re.compile(r"spirv(32|64)?(v?1\.[0-6])?(-|$)")
 _APOLOGIES = (
     *("requires? the following", "requires .*extension", "is required because", "unable to meet SPIR-V"),
+    "OpCopyMemory requires",  # logical SPIR-V copies only whole objects
     r"__spirv_\w+: ",  # a builtin that is called wrongly
     r"unable to legalize .*(?:\bs(?:80|128)\b|vscale)",  # SPIR-V has no such types
     *("not support", "n't support", "unsupported", "not allowed", "is only (?:available|supported)"),

@@ -10,12 +10,13 @@ from generators.spirv import generate
 from tests.support import generated
 
 IMAGE_DIM = "@_Z13get_image_dim14ocl_image2d_ro"
+VULKAN = 'target triple = "spirv-unknown-vulkan"\n'
 VLOAD = "@_Z6vload2mPU3AS1Kf"
 
 
-def calling(callee, *arguments, then="", triple="spirv64"):
+def calling(callee, *arguments, then=""):
     types = ", ".join(argument.rpartition(" ")[0] for argument in arguments)
-    return f"""target triple = "{triple}"
+    return f"""target triple = "spirv64"
     declare <2 x i32> {callee}({types})
     declare <2 x i32> @_Z13get_image_dim14ocl_image2d_rw(ptr)
     define void @f(ptr %p, ptr addrspace(1) %q, i32 %n) {{
@@ -39,7 +40,8 @@ def calling(callee, *arguments, then="", triple="spirv64"):
         calling("@_Z9to_globalPv", "ptr %p"),
         calling("@_Z20__spirv_SpecConstantii", "i32 0", "i32 %n"),
         calling("@g", then="%constant = addrspacecast ptr %p to ptr addrspace(2)"),
-        calling("@g", then="%address = ptrtoint ptr %p to i32", triple="spirv-unknown-vulkan"),
+        VULKAN + "define void @f(ptr %p) {\n %address = ptrtoint ptr %p to i32\n ret void\n}",
+        VULKAN + "@g = addrspace(1) global i32 0",
     ],
 )
 def test_a_misuse_is_seen(text):

@@ -130,8 +130,14 @@ def indirect_call(ledger: Ledger, call: Call) -> Demand:
             ledger.doubt(call.callee)
         return typed_pointer(pointee, value.type) if pointee and is_pointer(value.type) else value.type
 
-    parameters, result = [detailed(argument) for argument in call.arguments], detailed(call)
-    unchanged = result is call.type and parameters == [argument.type for argument in call.arguments]
+    declared = [*call.function_type.parameters]  # by now an aggregate constant passes for an `i32`
+    declared += [argument.type for argument in call.arguments[len(declared) :]]
+    parameters = [
+        detailed(argument) if is_pointer(type) else type
+        for argument, type in zip(call.arguments, declared, strict=True)
+    ]
+    result = detailed(call)
+    unchanged = result is call.type and parameters == declared
     signature = (
         call.function_type if unchanged else FunctionType(result, parameters, call.function_type.vararg)
     )
