@@ -76,15 +76,16 @@ def _check_mode(case: Case, llvm: Llvm, preserve_cfg: bool, effort: Effort) -> R
 
 
 def _with_cause(failure: Result, case: Case, llvm: Llvm, run_llvm: Callable[[str], object]) -> Result:
-    def survives(text: str) -> bool:
-        return not isinstance(attempt(lambda: run_llvm(text)), Result)
+    def is_cured(text: str) -> bool:
+        outcome = attempt(lambda: run_llvm(text))
+        return not isinstance(outcome, Result) or outcome.signature != failure.signature
 
     cause: object = None
     if failure.verdict is Verdict.INVALID_OUTPUT:
         cause = cause_of_refusal(failure.detail)
     elif failure.verdict is Verdict.CRASH:
         cause = attempt(
-            lambda: cause_of_crash(str(failure.signature), lambda: llvm.normalize(case.data), survives)
+            lambda: cause_of_crash(str(failure.signature), lambda: llvm.normalize(case.data), is_cured)
         )
     return replace(failure, signature=cause) if isinstance(cause, str) else failure
 

@@ -19,6 +19,7 @@ from difftest.ir.constants import TRUE, Constant
 from difftest.ir.instructions import Alloca, Instruction, Load, Phi, Select, Store, UnaryOp
 from difftest.ir.types import I8, X86_FP80, ArrayType, PointerType, VectorType
 from difftest.ir.values import Value
+from difftest.models.sroa.aggregates import DERIVING_OPCODES
 from difftest.models.sroa.analysis.pointers import strip_constant_offsets
 
 _REFUSALS: Final = {
@@ -97,43 +98,43 @@ def _drop_bundles(module: Module) -> None:
 def _freeze_addresses_stored_through_themselves(module: Module) -> None:
     """SROA does not look through a freeze, so it then sees that the address escapes."""
     for store in module.instructions():
-        if isinstance(store, Store) and isinstance(store.value.type, PointerType):
-            source = _through_aliases(store.value)
-            if isinstance(source, Phi | Select) and source is _through_aliases(store.pointer):
-                store.set_operand(0, UnaryOp("freeze", store.value).insert_before(store))
+        is_address = isinstance(store, Store) and isinstance(store.value.type, PointerType)
+        if is_address and _choices_behind(store.operands[0]) & _choices_behind(store.operands[1]):
+            store.set_operand(0, UnaryOp("freeze", store.operands[0]).insert_before(store))
+
+
+def _choices_behind(pointer: Value) -> set[Value]:
+    """The phis and selects that it comes from."""
+    seen, pending = set(), [pointer]
+    while pending:
+        value = pending.pop()
+        if isinstance(value, Instruction) and value.opcode in DERIVING_OPCODES and value not in seen:
+            seen.add(value)
+            pending += [operand for operand in value.operands if isinstance(operand.type, PointerType)]
+    return {value for value in seen if isinstance(value, Phi | Select)}
 
 
 def _pin_overlong_loads(module: Module) -> None:
+    """Make a vector load volatile unless it plainly lies inside a slot."""
     layout = module.layout
     for load in module.instructions():
         if isinstance(load, Load) and isinstance(load.type, VectorType):
             slot, offset = strip_constant_offsets(layout, load.pointer)
-            if isinstance(slot, Alloca):
-                load.volatile |= offset + layout.store_size(load.type) > layout.alloc_size(
-                    slot.allocated_type
-                )
-
-
-def _through_aliases(pointer: Value) -> Value:
-    seen = set()
-    while isinstance(pointer, Instruction) and pointer not in seen:
-        seen.add(pointer)
-        is_idle_select = isinstance(pointer, Select) and pointer.if_true is pointer.if_false
-        if is_idle_select or pointer.opcode in ("bitcast", "addrspacecast", "getelementptr"):
-            pointer = pointer.operands[is_idle_select]
-    return pointer
+            room = layout.alloc_size(slot.allocated_type) - offset if isinstance(slot, Alloca) else 0
+            load.volatile |= layout.store_size(load.type) > room
 
 
 _TRIGGERS: Final[dict[str, Callable[[Module], None]]] = {
-    "data is lost at an atomic access": _drop_atomicity,
-    "data is lost from a slot whose type has tail padding": _drop_tail_padding,
-    "old contents survive the start of a new lifetime": _drop_lifetimes,
-    "constant folding changes the bits of an x86_fp80": _hide_constants_from_x87,
     "a load is hoisted above a call that does not return": _let_halting_calls_write,
     "a memory intrinsic keeps a dereferenceable size that its slot has lost": _drop_dereferenceable,
     "a bundle's operand is taken for an end of a memory intrinsic": _drop_bundles,
     "an address that is stored through itself escapes unnoticed": _freeze_addresses_stored_through_themselves,
+    "data is lost at an atomic access": _drop_atomicity,
+    "data is lost from a slot whose type has tail padding": _drop_tail_padding,
+    "old contents survive the start of a new lifetime": _drop_lifetimes,
+    "constant folding changes the bits of an x86_fp80": _hide_constants_from_x87,
 }
+"""The narrowest changes come first, as a broad one may cure a fault by chance."""
 
 
 _CRASH_TRIGGERS: Final = (
@@ -152,14 +153,14 @@ _CRASH_TRIGGERS: Final = (
 """Crashes whose signature starts like this may have any cause."""
 
 
-def cause_of_crash(signature: str, read: Callable[[], str], survives: Callable[[str], bool]) -> str | None:
-    """`read` gives the input, and `survives` runs LLVM on a changed one."""
+def cause_of_crash(signature: str, read: Callable[[], str], is_cured: Callable[[str], bool]) -> str | None:
+    """`read` gives the input, and `is_cured` runs LLVM on a changed one."""
     for start, name, remove in _CRASH_TRIGGERS:
         if signature.startswith(start):
             module = parse_module(read())
             text = print_module(module)
             remove(module)
-            if (changed := print_module(module)) != text and survives(changed):
+            if (changed := print_module(module)) != text and is_cured(changed):
                 return name
     return None
 

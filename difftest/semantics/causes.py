@@ -128,7 +128,7 @@ class Experiment:
 def is_only_a_symptom(cause: str) -> bool:
     """Whether the name says what went wrong, but points at nothing that made it so."""
     is_specific = cause in (*_SPREADING_POISON, LOST_BITS) or " from " in cause
-    return not is_specific and not cause.endswith("atomic access")
+    return not is_specific and not cause.endswith("misaligned atomic access")
 
 
 def _is_same(first: Difference | None, second: Difference) -> bool:

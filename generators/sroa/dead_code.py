@@ -53,10 +53,11 @@ def halt(program: Program) -> None:
         test, sides = condition(program), [out.name("then"), out.name("else")]
         # Up to the call this does run, but it only computes addresses.
         with program.not_running(), program.flat():
-            join = Join(program)
+            join, start = Join(program), program.known
             out.emit(f"br i1 {test}, label %{sides[0]}, label %{sides[1]}")
             for side in sides:
                 out.start(side)
+                program.known = start.copy()
                 join.jump()
             phi = join.open()
             effects = choices.pick(("nounwind memory(none)", "memory(read)"))

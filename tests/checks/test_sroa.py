@@ -143,15 +143,26 @@ def test_llvm_is_judged_even_when_the_model_agrees(llvm, text, cause):
             "old contents survive the start of a new lifetime",
         ),
         (
+            "%s = alloca <1 x i17>  store <1 x i17> zeroinitializer, ptr %s  store i32 0, ptr %s"
+            "  call void @llvm.memcpy.p0.p0.i64(ptr @g, ptr %s, i64 4, i1 false)  ret i8 0",
+            "data is lost from a slot whose type has tail padding",
+        ),
+        (
+            "%s = alloca i128  %c = icmp eq ptr %p, null  %either = select i1 %c, ptr %p, ptr %s"
+            "  %same = select i1 true, ptr %either, ptr %p  store ptr %same, ptr %either"
+            "  %back = load ptr, ptr %s  %v = load atomic i128, ptr %back monotonic, align 1  ret i8 0",
+            "an address that is stored through itself escapes unnoticed",
+        ),
+        (
             "%s = alloca i128  store i128 302231454903657293676545, ptr %s"
             "  %v = load x86_fp80, ptr %s, align 1  store x86_fp80 %v, ptr %p, align 1  ret i8 0",
             "constant folding changes the bits of an x86_fp80",
         ),
     ],
-    ids=["atomic", "tail padding", "lifetime", "x87"],
+    ids=["atomic", "tail padding", "lifetime", "tail padding to a narrow global", "own address", "x87"],
 )
 def test_a_fault_is_named_by_what_sets_it_off(llvm, body, signature):
-    assert faults(f"define i8 @f(ptr %p) {{ {body} }}", llvm) == [miscompile(signature)]
+    assert faults(f"@g = global i17 0  define i8 @f(ptr %p) {{ {body} }}", llvm) == [miscompile(signature)]
 
 
 def test_agreement_counts_as_judged(llvm):

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from difftest.ir.calls import Call
 from difftest.ir.constants import Poison
 from difftest.ir.datalayout import common_alignment
+from difftest.ir.errors import Unsupported
 from difftest.ir.instructions import Alloca, Load, Phi, Select, Store
 from difftest.ir.types import Type
 from difftest.models.sroa.aggregates import split_aggregate_accesses
@@ -46,9 +47,12 @@ def split_alloca(state: State, alloca: Alloca, visit: Visit) -> None:
         state.erase(alloca)
         return
     type = alloca.allocated_type
-    if alloca.is_array or type.is_scalable or not state.layout.alloc_size(type):
+    size = state.layout.alloc_size(type)
+    if alloca.is_array or type.is_scalable or not size:
         visit.conclude("kept: it has an element count, a scalable type or no size")
         return
+    if size >> 64:
+        raise Unsupported("a slot whose size in bytes wraps around")
     split_aggregate_accesses(state, alloca)
     try:
         usage = find_slices(state, alloca)

@@ -1,6 +1,7 @@
 """Properties of the phases, and functions too large for anything that recurses."""
 
 from itertools import pairwise
+from pathlib import Path
 
 import pytest
 from hypothesis import given
@@ -15,6 +16,8 @@ from difftest.models.sroa import run_sroa
 from difftest.models.sroa.analysis.order import BlockOrder
 from difftest.models.sroa.partitions import form_partitions
 from difftest.models.sroa.slices import Slice
+
+CORPUS = Path(__file__).parents[3] / "corpus" / "sroa"
 
 
 @given(st.lists(st.tuples(st.integers(0, 30), st.integers(1, 12), st.booleans()), max_size=10))
@@ -65,6 +68,26 @@ def test_a_gep_that_feeds_its_own_select_is_not_unfolded_for_ever(llvm):
     }""")
     run_sroa(module, preserve_cfg=True)
     assert "load i8" in llvm.normalize(print_module(module))
+
+
+def test_a_slot_of_two_to_the_64_bytes_is_declined():
+    module = parse_module(f"define void @f() {{ %a = alloca [{2**61} x i64]  store i8 0, ptr %a  ret void }}")
+    with pytest.raises(Unsupported, match="wraps around"):
+        run_sroa(module, preserve_cfg=True)
+
+
+@pytest.mark.parametrize(
+    ("entry", "reason"),
+    [
+        ("gep-on-swifterror-slot", "swifterror"),
+        ("load-before-catchswitch", "catchswitch"),
+        ("localescape-leaves-entry-block", "entry block"),
+    ],
+)
+def test_output_that_would_not_verify_is_declined(entry, reason):
+    module = parse_module((CORPUS / f"{entry}.ll").read_text())
+    with pytest.raises(Unsupported, match=reason):
+        run_sroa(module, preserve_cfg=False)
 
 
 def test_an_enormous_aggregate_access_is_declined():
