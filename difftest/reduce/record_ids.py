@@ -21,6 +21,7 @@ from difftest.ir.bitcode.codes import (
     ModuleCode,
     SymtabCode,
     TypeCode,
+    UseListCode,
 )
 from difftest.ir.bitcode.metadata_layouts import LAYOUTS, Layout, Stored
 from difftest.ir.bitcode.offsets import GLOBAL_VALUE_CODES, definitions, module_version
@@ -29,7 +30,8 @@ from difftest.ir.bitcode.stream import Block, Item, Record
 # A pattern has a letter for each operand, and what follows `*` repeats.
 #   t type   v value   m metadata   b basic block   i instruction   V, M the id plus one, 0 for none
 #   r value, counted back from the instruction   R the same, and then a type if it is a forward reference
-#   s the same with the sign in bit 0            . no id
+#   s the same with the sign in bit 0   n metadata, counted back as if it were a value   . no id
+_SPACES = {"r": "v", "R": "v", "s": "v", "V": "v", "M": "m", "n": "m"}
 _TYPES: dict[int, str] = {
     TypeCode.POINTER: "t", TypeCode.ARRAY: ".t", TypeCode.VECTOR: ".t", TypeCode.FUNCTION: ".*t",
     TypeCode.FUNCTION_OLD: "..*t", TypeCode.STRUCT_ANON: ".*t", TypeCode.STRUCT_NAMED: ".*t",
@@ -53,6 +55,7 @@ _METADATA: dict[int, str] = {
     MetadataCode.GLOBAL_DECL_ATTACHMENT: "v*.m", MetadataCode.LOCATION: "...mM",
     MetadataCode.GENERIC_DEBUG: "...*M",
 }  # fmt: skip
+_OLD_NODE_MEMBERS: dict[int, str] = {TypeCode.METADATA: "tm", TypeCode.VOID: "t."}
 _VALUE_INSTRUCTIONS: dict[int, str] = {
     FunctionCode.BINOP: "Rr", FunctionCode.UNOP: "R", FunctionCode.CAST: "Rt", FunctionCode.GEP: ".t*R",
     FunctionCode.GEP_OLD: "*R", FunctionCode.INBOUNDS_GEP_OLD: "*R", FunctionCode.SELECT: "Rrr",
@@ -80,6 +83,7 @@ _ANNOTATIONS: dict[int, str] = {
 }  # fmt: skip
 _FUNCTION = _VALUE_INSTRUCTIONS | _VOID_INSTRUCTIONS | _ANNOTATIONS
 _CALLS = (FunctionCode.CALL, FunctionCode.INVOKE, FunctionCode.CALLBR)
+_PADS = (FunctionCode.LANDINGPAD, FunctionCode.LANDINGPAD_OLD, FunctionCode.CATCHPAD, FunctionCode.CLEANUPPAD)
 TERMINATORS = (
     FunctionCode.RET, FunctionCode.BR, FunctionCode.SWITCH, FunctionCode.INDIRECTBR, FunctionCode.INVOKE,
     FunctionCode.CALLBR, FunctionCode.RESUME, FunctionCode.UNREACHABLE, FunctionCode.CLEANUPRET,
@@ -96,6 +100,11 @@ def delete_records(module: Block, doomed: Container[Item]) -> None:
     _Renumbering(module, doomed).run()
 
 
+def unused_records(module: Block) -> list[Record]:
+    """The types, values and metadata whose id no record mentions."""
+    return _Renumbering(module, ()).unused()
+
+
 class _Renumbering:
     def __init__(self, module: Block, doomed: Container[Item]) -> None:
         self._module, self._doomed = module, doomed
@@ -107,36 +116,74 @@ class _Renumbering:
         ]
         self._counts = dict.fromkeys("tvmbi", 0)
         self._deleted: dict[str, list[int]] = {space: [] for space in self._counts}
+        self._definers: dict[tuple[str, int], Record] = {}
+        self._value_types: dict[int, list[int]] = {}  # each a type id, or empty
+        self._constant_type: list[int] = []
 
     def run(self) -> None:
-        functions = [
-            (record, body, self._parameter_count(record)) for _, record, body in definitions(self._module)
-        ]
-        orphans = [body for record, body, _ in functions if record in self._doomed]
-        self._renumber(self._module)
-        counts, deleted = self._counts, self._deleted
-        for _, body, parameters in functions:
-            self._counts = counts | {"v": counts["v"] + parameters}
-            self._deleted = {space: list(ids) for space, ids in deleted.items()}
-            self._renumber(body)
+        orphans = [body for _, record, body in definitions(self._module) if record in self._doomed]
+        for scope in self._scopes():
+            for record, pattern, next_value in self._survey(scope):
+                self._rewrite(record.operands, pattern, next_value)
         self._module.items = [item for item in self._module.items if item not in orphans]
         self._sweep(self._module)
+
+    def unused(self) -> list[Record]:
+        defined: dict[Record, None] = {}
+        used: set[Record | None] = set()
+        for scope in self._scopes():
+            for record, pattern, next_value in self._survey(scope):
+                for _, letter, id in self._mentions(record.operands, pattern, next_value):
+                    used.add(self._definers.get((_SPACES.get(letter, letter), id)))
+            defined |= dict.fromkeys(self._definers.values())
+        return [record for record in defined if record not in used]
+
+    def _scopes(self) -> Iterator[Block]:
+        """The module and then each body, whose ids go on from where those of the module end."""
+        bodies = [(body, self._parameter_count(record)) for _, record, body in definitions(self._module)]
+        yield self._module
+        counts, deleted, value_types = self._counts, self._deleted, self._value_types
+        for body, parameters in bodies:
+            self._counts = counts | {"v": counts["v"] + parameters}
+            self._deleted = {space: list(ids) for space, ids in deleted.items()}
+            self._value_types = dict(value_types)
+            self._definers = {
+                key: record for key, record in self._definers.items() if key[1] < counts[key[0]]
+            }
+            yield body
 
     def _sweep(self, block: Block) -> None:
         block.items = [item for item in block.items if item not in self._doomed]
         for inner in block.blocks():
             self._sweep(inner)
 
-    def _renumber(self, scope: Block) -> None:
-        users = []
+    def _survey(self, scope: Block) -> list[tuple[Record, str, int]]:
+        """Give out the ids of a scope. Returns each record with its pattern and the next value's id."""
+        records = []
         for block, record in _records(scope):
-            users.append((record, self._pattern(block, record), self._counts["v"]))
-            for space in self._defined_by(block, record):
+            records.append((record, self._pattern(block, record), self._counts["v"]))
+            self._note_value_type(block, record)
+            spaces = self._defined_by(block, record)
+            if spaces in ("t", "v", "m") or (spaces == "iv" and record.code not in _PADS):
+                self._definers[spaces[-1], self._counts[spaces[-1]]] = record
+            for space in spaces:
                 if record in self._doomed or block in self._doomed:
                     self._deleted[space].append(self._counts[space])
                 self._counts[space] += 1
-        for record, pattern, next_value in users:
-            self._rewrite(record.operands, pattern, next_value)
+        return records
+
+    def _note_value_type(self, block: Block, record: Record) -> None:
+        """An old call takes its signature from its callee, which is nearly always one of these."""
+        operands, id = record.operands, self._counts["v"]
+        match block.id, record.code:
+            case BlockId.MODULE, ModuleCode.FUNCTION:
+                self._value_types[id] = operands[2 * (self._version >= 2) :][:1]
+            case BlockId.CONSTANTS, ConstantCode.SETTYPE:
+                self._constant_type = operands[:1]
+            case BlockId.CONSTANTS, _:
+                self._value_types[id] = self._constant_type
+            case BlockId.FUNCTION, FunctionCode.CAST:
+                self._value_types[id] = operands[-2:-1]
 
     def _defined_by(self, block: Block, record: Record) -> str:
         """The letters of the ids that `record` takes."""
@@ -158,6 +205,8 @@ class _Renumbering:
     def _pattern(self, block: Block, record: Record) -> str:
         code, is_odd = record.code, len(record.operands) % 2
         match block.id:
+            case BlockId.TYPES if code == TypeCode.TARGET_TYPE:
+                return "." + "t" * min(sum(record.operands[:1]), len(record.operands))
             case BlockId.TYPES:
                 return "t" if code == TypeCode.NUMENTRY else _TYPES.get(code, "")
             case BlockId.MODULE:
@@ -166,14 +215,21 @@ class _Renumbering:
                 return "t" * is_odd + "*tv"
             case BlockId.CONSTANTS:
                 return _CONSTANTS.get(code, "")
+            case BlockId.ATTRIBUTE_GROUPS:
+                return _attribute_pattern(record.operands)
+            case BlockId.METADATA if code == MetadataCode.OLD_NODE:
+                kinds = (self._type([id]).code for id in record.operands[::2])
+                return "".join(_OLD_NODE_MEMBERS.get(kind, "tv") for kind in kinds)
             case BlockId.METADATA if code in LAYOUTS and code not in _METADATA and record.operands:
-                return _layout_pattern(LAYOUTS[code], record.operands[0])
+                return _old_layout_pattern(record) or _layout_pattern(LAYOUTS[code], record.operands[0])
             case BlockId.METADATA:
                 return _METADATA.get(code, "")
             case BlockId.METADATA_ATTACHMENT:
                 return "i" * is_odd + "*.m"
             case BlockId.VALUE_SYMTAB:
                 return "b" if code == SymtabCode.BBENTRY else "v"
+            case BlockId.USELIST:
+                return "." * (len(record.operands) - 1) + ("b" if code == UseListCode.BB else "v")
             case BlockId.FUNCTION:
                 return self._instruction_pattern(record)
         return ""
@@ -184,6 +240,11 @@ class _Renumbering:
             return self._call(record)[0]
         if (code, len(record.operands)) in ((FunctionCode.LOAD, 3), (FunctionCode.LOADATOMIC, 5)):
             return "R"  # an old load, whose type goes without saying
+        if (
+            code == FunctionCode.SWITCH
+            and sum(record.operands[:1]) >> 16 == numbering.CASE_RANGE_SWITCH_MAGIC
+        ):
+            return ".trb"  # its cases are numbers, not values
         return "b" if code == FunctionCode.DECLAREBLOCKS else _FUNCTION.get(code, "")
 
     def _call(self, record: Record) -> tuple[str, bool]:
@@ -196,11 +257,16 @@ class _Renumbering:
             start = "..b." + "b" * min(targets, len(record.operands))
         else:
             start = "..." if flags & numbering.CALL_HAS_FAST_MATH else ".."
-        if not flags & explicit:
+        type = record.operands[len(start) : len(start) + 1]
+        if flags & explicit:
+            start += "t"
+        elif type:
+            type = self._value_types.get(self._absolute(type[0], "R", self._counts["v"]), [])
+        if not type:
             return start + "R*r", True
-        result, *parameters = self._signature(record.operands[len(start) : len(start) + 1])
-        arguments = "".join("." if code == TypeCode.METADATA else "r" for code in parameters)
-        return f"{start}tR{arguments}*R", result != TypeCode.VOID
+        result, *parameters = self._signature(type)
+        arguments = "".join("n" if code == TypeCode.METADATA else "r" for code in parameters)
+        return f"{start}R{arguments}*R", result != TypeCode.VOID
 
     def _parameter_count(self, function: Record) -> int:
         return len(self._signature(function.operands[2 * (self._version >= 2) :])) - 1
@@ -216,21 +282,29 @@ class _Renumbering:
     def _type(self, operands: list[int]) -> Record:
         return self._types[operands[0]] if operands and operands[0] < len(self._types) else Record(0)
 
-    def _rewrite(self, operands: list[int], pattern: str, next_value: int) -> None:
+    def _mentions(self, operands: list[int], pattern: str, next_value: int) -> Iterator[tuple[int, str, int]]:
+        """The position, the letter and the absolute id of each operand that is an id."""
         start, _, repeated = pattern.partition("*")
         letters = chain(start, cycle(repeated) if repeated else repeat("."))
         type_follows = False
         for index, operand in enumerate(operands):
             letter, type_follows = "t" if type_follows else next(letters), False
-            if letter in "rRs":
-                id = self._absolute(operand, letter, next_value)
-                type_follows = letter == "R" and id >= next_value
-                operands[index] = self._relative(self._new("v", id), letter, self._new("v", next_value))
+            if letter in "rRsn":
+                operand = self._absolute(operand, letter, next_value)
+                type_follows = letter == "R" and operand >= next_value
+            if letter != ".":
+                yield index, letter, operand - (letter in "VM")
+
+    def _rewrite(self, operands: list[int], pattern: str, next_value: int) -> None:
+        for index, letter, id in self._mentions(operands, pattern, next_value):
+            space = _SPACES.get(letter, letter)
+            new = self._new(space, id)
+            if letter in "rRsn":
+                new = self._relative(new, letter, self._new("v", next_value))
             elif letter in "VM":
-                is_gone = self._new(letter.lower(), operand) == self._new(letter.lower(), operand - 1)
-                operands[index] = 0 if is_gone else self._new(letter.lower(), operand - 1) + 1
-            elif letter != ".":
-                operands[index] = self._new(letter, operand)
+                is_gone = self._new(space, id + 1) == new
+                new = 0 if is_gone else new + 1
+            operands[index] = new
 
     def _new(self, space: str, id: int) -> int:
         """A deleted id passes to the survivor after it."""
@@ -261,4 +335,37 @@ def _records(scope: Block) -> Iterator[tuple[Block, Record]]:
 
 def _layout_pattern(layout: Layout, header: int) -> str:
     references = [Stored.NODE, Stored.TYPE, Stored.STRING] + [Stored.SIZE] * bool(header & layout.size_bit)
-    return "." + "".join("M" if stored in references else "." for _, stored in layout.fields)
+    return "." + "".join(
+        "M" if stored in references or name == "subprograms" else "." for name, stored in layout.fields
+    )
+
+
+def _old_layout_pattern(record: Record) -> str:
+    """Of a debug-info record from before its fields were rearranged; "" for any other."""
+    version, length = record.operands[0] >> 1, len(record.operands)
+    match record.code:
+        case MetadataCode.SUBPROGRAM if not version & 2:
+            return ".MMMM.M...M....MMMM.M"
+        case MetadataCode.GLOBAL_VAR if version < 2:
+            return ".MMMM.M..MM"
+        case MetadataCode.LOCAL_VAR if not version and length > 8:
+            return "..MMM.M"
+        case MetadataCode.SUBRANGE if version < 2:
+            return ".M" if version else "."
+        case MetadataCode.NAMESPACE | MetadataCode.MODULE if length in (5, 6):
+            return ".*M"
+        case MetadataCode.TEMPLATE_VALUE if length == 5:
+            return "..MMM"
+        case MetadataCode.STRING_TYPE if length == 8:
+            return "..MMM"
+    return ""
+
+
+def _attribute_pattern(operands: list[int]) -> str:
+    """Attributes vary in length, so this goes by what an attribute with a type starts with."""
+    pattern = ["."] * len(operands)
+    for at in range(2, len(operands) - 2):
+        name = numbering.ATTRIBUTE_KINDS.get(operands[at + 1])
+        if operands[at] == numbering.AttributeForm.TYPE and name in numbering.TYPE_ATTRIBUTES:
+            pattern[at + 2] = "t"
+    return "".join(pattern)

@@ -11,30 +11,44 @@ from dataclasses import replace
 from itertools import groupby
 from typing import TypeVar
 
-from difftest.ir.bitcode.codes import BlockId, ConstantCode, FunctionCode, MetadataCode, ModuleCode, TypeCode
+from difftest.ir.bitcode.codes import (
+    BlockId,
+    ConstantCode,
+    FunctionCode,
+    MetadataCode,
+    ModuleCode,
+    SymtabCode,
+    TypeCode,
+)
 from difftest.ir.bitcode.offsets import definitions, module_version, serialise_module
-from difftest.ir.bitcode.stream import Abbreviation, Block, Item, Record, Stream
+from difftest.ir.bitcode.stream import Abbreviation, Block, Encoding, Field, Item, Record, Stream
 from difftest.ir.bitcode.strings import pack_strings, unpack_strings
 from difftest.ir.case import Case
 from difftest.models.bitcode.errors import BitcodeError
 from difftest.models.bitcode.tree import read_tree
 from difftest.reduce.moves import NO_MOVES, Moves, Pass
-from difftest.reduce.record_ids import TERMINATORS, delete_records
+from difftest.reduce.record_ids import TERMINATORS, delete_records, unused_records
 
 Site = TypeVar("Site")
 _WORD = 4
 
 
 class _File:
-    """A bitcode file open for editing, in which each metadata string is a record of its own."""
+    """A bitcode file open for editing, with a record for each metadata string and no ids hidden in blobs."""
 
     def __init__(self, data: bytes) -> None:
         self.stream: Stream = read_tree(data)
         self.module = next((b for b in self.stream.blocks if b.id == BlockId.MODULE), Block(BlockId.MODULE))
         self._tables: dict[Item, Record] = {}
+        self._blob_starts: dict[Record, int] = {}
         for block in self.stream.walk():
             if block.id == BlockId.METADATA:
                 block.items = [part for item in block.items for part in self._unpacked(item)]
+            elif block.id not in (BlockId.STRTAB, BlockId.SYMTAB):
+                for record in block.records():
+                    if record.blob is not None:
+                        self._blob_starts[record] = len(record.operands)
+                        record.operands, record.blob = [*record.operands, *record.blob], None
 
     def _unpacked(self, item: Item) -> Sequence[Item]:
         if not isinstance(item, Record) or item.code != MetadataCode.STRINGS:
@@ -59,15 +73,27 @@ class _File:
             block.items = [item for item in block.items if item not in doomed]
 
     def data(self) -> bytes:
+        for record, start in self._blob_starts.items():
+            if max(record.operands[start:], default=0) <= 0xFF:
+                record.operands, record.blob = record.operands[:start], bytes(record.operands[start:])
         for block in self.stream.walk():
             runs, block.items = groupby(block.items, self._tables.get), []
             for table, run in runs:
                 if table:
                     strings = [bytes(item.operands) for item in run if isinstance(item, Record)]
-                    block.items.append(replace(pack_strings(strings), abbreviation=table.abbreviation))
+                    block.items += _string_table(strings, table.abbreviation)
                 else:
                     block.items += run
         return serialise_module(self.stream)
+
+
+def _string_table(strings: list[bytes], abbreviation: Abbreviation | None) -> list[Item]:
+    """A blob needs an abbreviation, and the one that it had may not hold the new count."""
+    record = replace(pack_strings(strings), abbreviation=abbreviation)
+    if abbreviation is None or abbreviation.layout(record):
+        return [record]
+    record.abbreviation = Abbreviation((*[Field(Encoding.VBR, 6)] * 3, Field(Encoding.BLOB)))
+    return [record.abbreviation, record]
 
 
 def _pass(
@@ -110,6 +136,14 @@ def _declare(file: _File, functions: Sequence[tuple[int, Record, Block]]) -> Non
     for _, record, _ in functions:
         record.operands[start + 1 :] = [0, 1, 0, 0, 0, 0, 0]  # a declaration with no frills
     file.unlink([body for _, _, body in functions])
+    # LLVM would still jump to where a body was, and the file could never get shorter than that.
+    ids = [[id] for id, _, _ in functions]
+    for block, record in file.records():
+        if (block.id, record.code) == (BlockId.VALUE_SYMTAB, SymtabCode.FNENTRY) and record.operands[
+            :1
+        ] in ids:
+            record.code = SymtabCode.ENTRY
+            del record.operands[1:2]
 
 
 def _blank_code(block: Block, record: Record) -> int | None:
@@ -181,13 +215,31 @@ def _all_records(file: _File) -> list[Item]:
     return [record for _, record in file.records()]
 
 
+def _instructions(file: _File) -> list[Item]:
+    """Those that the flow of control can do without."""
+    kept = (FunctionCode.DECLAREBLOCKS, *TERMINATORS)
+    return [
+        record for block, record in file.records() if block.id == BlockId.FUNCTION and record.code not in kept
+    ]
+
+
+def _drop_unused(file: _File, records: Sequence[Record]) -> None:
+    """And then whatever only they were using."""
+    spared = frozenset(unused_records(file.module)).difference(records)
+    while records:
+        file.delete(records)
+        records = [record for record in unused_records(file.module) if record not in spared]
+
+
 PASSES = [
     _pass("drop the wrapper", lambda file: [file.stream.wrapper] if file.stream.wrapper else [], _unwrap),
     _pass("declare functions", lambda file: definitions(file.module), _declare),
     _pass("empty function bodies", lambda file: definitions(file.module), _empty_bodies),
     _pass("drop blocks", lambda file: list(file.stream.walk()), _File.delete),
-    _pass("drop abbreviations", _abbreviations, _File.unlink),
+    _pass("drop instructions", _instructions, _File.delete),
+    _pass("drop unused records", lambda file: unused_records(file.module), _drop_unused),
     _pass("drop records", _all_records, _File.delete),
+    _pass("drop abbreviations", _abbreviations, _File.unlink),
     _pass("blank records", _blankable, _blank),
     _pass("halve records", _long_records, _shorten(lambda length: length // 2)),
     _pass("drop last operands", _long_records, _shorten(lambda length: length - 1)),

@@ -9,11 +9,13 @@ from difftest.ir import print_module
 from difftest.ir.bitcode.codes import BlockId, FunctionCode, MetadataCode, ModuleCode, TypeCode
 from difftest.ir.bitcode.offsets import serialise_module
 from difftest.ir.case import Case
+from difftest.ir.choices import SeedChoices
 from difftest.models.bitcode import BitcodeError, read_bitcode
 from difftest.models.bitcode.tree import read_tree
 from difftest.reduce.record_ids import delete_records
 from difftest.reduce.records import PASSES
 from generators.bitcode import generate
+from generators.modules.pitfalls import KNOWN_FAULTS
 from tests.support import generated
 
 TEXT = """
@@ -73,6 +75,18 @@ def test_a_file_shrinks_around_an_old_record():
     small = shrunk(case, has_old_store)
     assert len(list(read_bitcode(small.data).instructions())) <= 8
     assert len(small.data) <= 300 < len(case.data) / 3
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_a_file_stays_valid_without_some_bodies_and_all_that_is_then_unused(llvm, seed):
+    choices = SeedChoices(seed)
+    choices.features |= {KNOWN_FAULTS: False, "function offsets": True, "aliases and ifuncs": False}
+    case = generate(choices)
+    size, moves = len(case.data), {each.name: each.moves for each in PASSES}
+    case = moves["declare functions"](case).make(range(1, 99))
+    case = moves["drop unused records"](case).make(range(9999))
+    llvm.normalize(case.data)  # raises unless the file is valid
+    assert len(case.data) < size and not moves["drop unused records"](case).count
 
 
 def test_one_string_can_go_from_a_table_of_many(llvm):
