@@ -54,7 +54,7 @@ COMMON_FAULTS = [
     ),
     Fault("old subprograms are never local", debug_history._subprogram, "bool(old[7])", "bool(old[7] > 1)"),
 ]
-# These need an old form that generated files seldom have.
+# These need an old form that few generated files have, so the tests leave them to the benchmark.
 RARE_FAULTS = [
     Fault("old memory effects leave out errno", attribute_arguments._memory, "& 0x3F", "& 0x0F"),
     Fault(

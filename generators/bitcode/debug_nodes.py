@@ -31,13 +31,6 @@ _UNSAID: dict[str, dict[str, Field]] = {
 }
 _OLD_LINKS = ("function", "variable")
 _IN_HEADER = ("isUnsigned", "exportSymbols", "isArtificial")
-_POINTER_AUTHENTICATION = {
-    "ptrAuthKey": 0,
-    "ptrAuthIsAddressDiscriminated": 4,
-    "ptrAuthExtraDiscriminator": 5,
-    "ptrAuthIsaPointer": 21,
-    "ptrAuthAuthenticatesNullValues": 22,
-}
 # Lengths that no release wrote, because the next field arrived together with the last.
 _NEVER_WRITTEN: dict[int, int] = {
     Code.LOCATION: 7,
@@ -123,7 +116,7 @@ class DebugNodeWriter:
                 values["value"] = _width(fields["value"])
             case "DIDerivedType":
                 values["ptrAuth"] = sum(
-                    number(fields.get(n)) << at for n, at in _POINTER_AUTHENTICATION.items()
+                    number(fields.get(n)) << at for n, at, _ in metadata_layouts.POINTER_AUTHENTICATION
                 )
             case "DICompileUnit" if "subprograms" in fields:
                 values["subprograms"] = self._id(_link(node, "subprograms"))

@@ -26,8 +26,6 @@ _TAIL_FLAGS = {
     "musttail": numbering.CALL_TAIL | numbering.CALL_MUSTTAIL,
     "notail": numbering.CALL_NOTAIL,
 }
-# What a cmpxchg did on failure before it could say.
-_FAILURE_ORDERINGS = {"release": "monotonic", "acq_rel": "acquire"}
 
 
 def convention_number(convention: str) -> int:
@@ -60,7 +58,8 @@ class InstructionWriter:
         """The record that stands for a cmpxchg and the extractvalue after it."""
         self._load_operands(exchange)
         operands = [*self._refer("trr"), exchange.volatile, *self._atomic(exchange)]
-        if exchange.failure_ordering != _FAILURE_ORDERINGS.get(exchange.ordering, exchange.ordering):
+        implied = numbering.IMPLIED_FAILURE_ORDERINGS.get(exchange.ordering, exchange.ordering)
+        if exchange.failure_ordering != implied:
             operands.append(numbering.ORDERINGS.index(exchange.failure_ordering))
         return Pending(Code.CMPXCHG_OLD, operands)
 
@@ -191,11 +190,8 @@ class InstructionWriter:
     def _access(self, access: ir.MemoryAccess) -> Pending:
         refer, style, layout = self._refer, self._style, self._tables.layout
         type = access.type if isinstance(access, ir.Load) else access.operands[1 - access.pointer_index].type
-        atomic, alignment, is_implicit = (
-            self._atomic(access),
-            [alignment_number(access.align)],
-            style.implicit(),
-        )
+        atomic, alignment = self._atomic(access), [alignment_number(access.align)]
+        is_implicit = style.implicit()
         if isinstance(access, ir.Load | ir.Store):
             if not atomic and self._leaves_out(access.align, layout.abi_align(type)):
                 alignment = [0]

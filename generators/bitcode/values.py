@@ -42,7 +42,6 @@ from generators.bitcode.style import Style
 from generators.bitcode.types import TypeTable, Typing
 
 BINARY_OPCODES = inverse(dict(enumerate(numbering.INTEGER_BINARY))) | inverse(numbering.FLOAT_BINARY)
-_ASM_KEYWORDS = ("sideeffect", "alignstack", "inteldialect", "unwind")
 _BITCAST = numbering.CASTS.index("bitcast")
 
 
@@ -193,7 +192,7 @@ class ValueTable:
         )
 
     def _assembly(self, asm: ir.InlineAsm) -> Pending:
-        flags = bit_set(asm.keywords, _ASM_KEYWORDS)
+        flags = bit_set(asm.keywords, numbering.ASM_KEYWORDS)
         code, constraints = characters(asm.assembly), characters(asm.constraints)
         operands = [flags, len(code), *code, len(constraints), *constraints]
         if self._style.implicit():

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 
-from difftest.ir.types import I32, VOID, FunctionType, Type
+from difftest.ir.types import I32, VOID, ArrayType, FloatType, FunctionType, Type
 from generators.modules.attributes import Attributes
 from generators.modules.constants import Constants
 from generators.modules.debug_info import DebugInfo
@@ -99,6 +99,12 @@ class Body:
             if type.is_sized:
                 return type
         return self.types.value()
+
+    def fast_math_for(self, type: Type) -> str:
+        """A phi, a select or a call may have the flags for an array of floats too."""
+        while isinstance(type, ArrayType):
+            type = type.element
+        return self.fast_math() if isinstance(type.scalar, FloatType) else ""
 
     def fast_math(self) -> str:
         return self.draft.maybe(_FAST_MATH, 0.5)

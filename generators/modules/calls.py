@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 
 from difftest.ir.intrinsics import mangle
-from difftest.ir.types import I1, I8, I32, I64, PTR, VOID, FloatType, FunctionType, PointerType, Type
+from difftest.ir.types import I1, I8, I32, I64, PTR, VOID, FunctionType, PointerType, Type
 from generators.modules.attributes import CONVENTIONS
 from generators.modules.body import Body
 from generators.modules.draft import in_space
@@ -45,7 +45,7 @@ def _bundles(body: Body) -> str:
 
 def _call(body: Body) -> None:
     result, text = call_text(body)
-    flags = body.fast_math() if isinstance(result.scalar, FloatType) else ""
+    flags = body.fast_math_for(result)
     body.emit(result, f"{body.draft.maybe('tail; notail')}call {flags}{text}")
 
 

@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from difftest.ir.types import I1, I32, PTR, TOKEN, VOID, FloatType, StructType, Type
+from difftest.ir.types import I1, I32, PTR, TOKEN, VOID, StructType, Type
 from generators.modules.body import Body
 from generators.modules.calls import CALLS, assembly_text, call_text
 from generators.modules.draft import in_space
@@ -69,7 +69,7 @@ class _Join:
 
 
 def _phi(body: Body, type: Type, incoming: list[str]) -> None:
-    flags = body.fast_math() if isinstance(type.scalar, FloatType) else ""
+    flags = body.fast_math_for(type)
     body.emit(type, f"phi {flags}{type} {', '.join(body.choices.shuffled(incoming))}", glued=True)
 
 

@@ -30,6 +30,7 @@ _GRAMMAR = {
     "file": [
         "DIFile filename!=string directory!=string source@17=string",
         "DIFile filename!=string directory!=string checksumkind!=CSK_MD5 checksum!=hex32",
+        "DIFile filename!=string directory!=string checksumkind!=CSK_SHA1 checksum!=hex40 source@17=string",
         "DIFile filename!=string directory!=string checksumkind!=CSK_SHA256 checksum!=hex64",
     ],
     "basic": [
@@ -47,7 +48,7 @@ _GRAMMAR = {
         f"""DIDerivedType tag!=DW_TAG_typedef|DW_TAG_const_type|DW_TAG_atomic_type|DW_TAG_friend
         baseType!=type|null {_DERIVED}""",
         f"""DIDerivedType tag!=DW_TAG_pointer_type|DW_TAG_reference_type baseType!=type {_DERIVED}
-        dwarfAddressSpace=u8""",
+        dwarfAddressSpace=u8|4294967294""",
         f"DIDerivedType tag!=DW_TAG_ptr_to_member_type baseType!=type extraData!=type {_DERIVED}",
         """DIDerivedType@19 tag!=DW_TAG_LLVM_ptrauth_type baseType!=type ptrAuthKey!=1|2|7
         ptrAuthIsAddressDiscriminated=bool ptrAuthExtraDiscriminator=u16 ptrAuthIsaPointer=bool
@@ -88,6 +89,7 @@ _GRAMMAR = {
         "DITemplateTypeParameter name=string type!=type defaulted=bool",
         "DITemplateValueParameter name=string type=type defaulted=bool value!=constant",
         "DITemplateValueParameter tag!=DW_TAG_GNU_template_parameter_pack name=string value!=[basic]",
+        'DITemplateValueParameter tag!=DW_TAG_GNU_template_template_param name=string value!=!"vector"',
     ],
     "namespace": [
         "DINamespace name=string scope!=null|scope exportSymbols=bool",
@@ -129,7 +131,7 @@ _DEFINITION_FLAGS = """DISPFlagDefinition; DISPFlagDefinition | DISPFlagOptimize
 _EXPRESSIONS = """; DW_OP_deref; DW_OP_plus_uconst, 8; DW_OP_constu, 18446744073709551615, DW_OP_minus;
     DW_OP_plus_uconst, 3, DW_OP_deref; DW_OP_constu, 7, DW_OP_stack_value; DW_OP_push_object_address;
     DW_OP_LLVM_convert, 16, DW_ATE_signed, DW_OP_LLVM_convert, 32, DW_ATE_unsigned; DW_OP_LLVM_tag_offset, 1;
-    DW_OP_LLVM_extract_bits_zext, 1, 3 since 19"""
+    DW_OP_LLVM_extract_bits_zext, 1, 3 since 19; DW_OP_lit0, DW_OP_swap, DW_OP_xderef; DW_OP_bregx, 1, 2"""
 _MAX_DEPTH = 3
 
 
@@ -255,7 +257,7 @@ class DebugInfo:
                 return str(self._number(int(recipe[1:]) - 1) ^ -choices.below(2))
             case "wide":
                 return str(self._number(130))
-            case "hex32" | "hex64":
+            case "hex32" | "hex40" | "hex64":
                 return f'"{choices.below(1 << 64):0{recipe[3:]}x}"'
             case "flags":
                 return draft.pick(_FLAGS)

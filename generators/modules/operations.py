@@ -105,7 +105,7 @@ def _cast(body: Body) -> None:
 def _select(body: Body) -> None:
     type = body.any_type()
     condition = type.with_scalar(I1) if body.choices.chance(0.5) else I1
-    flags = body.fast_math() if isinstance(type.scalar, FloatType) else ""
+    flags = body.fast_math_for(type)
     text = f"select {flags}{body.typed(condition)}, {body.typed(type)}, {body.typed(type)}"
     body.emit(type, text, body.makers.metadata.weights(2))
 
@@ -188,7 +188,8 @@ def _access_parts(body: Body, orderings: str) -> tuple[str, str]:
 
 
 def _atomic_type(body: Body) -> Type:
-    return body.choices.pick((I32, I8, I16, I64, FLOAT, DOUBLE))
+    vectors = [VectorType(FLOAT, 2)] * (body.draft.release >= 22)
+    return body.choices.pick((I32, I8, I16, I64, FLOAT, DOUBLE, IntType(128), *vectors))
 
 
 def _load(body: Body) -> None:
@@ -216,6 +217,8 @@ def _store(body: Body) -> None:
 def _update(body: Body) -> None:
     draft, type = body.draft, _atomic_type(body)
     operation = draft.pick(_INTEGER_UPDATES if isinstance(type, IntType) else _FLOAT_UPDATES)
+    if operation == "xchg" and isinstance(type, VectorType):  # it takes no vector, but does take a pointer
+        type = PTR
     pointer, ending = _access_parts(body, _STRONG_ORDERINGS)
     ending = ending.partition(",")[0] if body.choices.chance(0.5) else ending
     body.emit(type, f"atomicrmw {draft.maybe('volatile')}{operation} {pointer}, {body.typed(type)} {ending}")

@@ -140,7 +140,8 @@ def _ifunc(makers: Makers) -> None:
     resolver, linkage = draft.fresh("@resolver"), draft.pick(f"{_ALIAS_LINKAGES}; hidden; dso_local")
     draft.add(f"define {pointer} {resolver}() {space}{{\n  ret {pointer} null\n}}")
     ifunc = f"{draft.fresh('@ifunc')} = {linkage} ifunc {makers.types.function()}, {pointer} {resolver}"
-    draft.add(", ".join([ifunc, *_partition(draft)]))
+    attachments = makers.metadata.free_form() if draft.release >= 22 else []
+    draft.add(", ".join([ifunc, *_partition(draft), *attachments]))
 
 
 def _special_globals(draft: Draft) -> None:

@@ -10,8 +10,9 @@ from difftest.campaign.replay import Change, replay
 from difftest.checks.bitcode_difference import differences
 from difftest.checks.judge import judge
 from difftest.checks.reproducer import load_reproducer
-from difftest.ir.bitcode.codes import BlockId, FunctionCode
+from difftest.ir.bitcode.codes import BlockId, FunctionCode, ModuleCode
 from difftest.ir.bitcode.offsets import serialise_module
+from difftest.ir.bitcode.stream import Block, Record, Stream
 from difftest.ir.case import Case
 from difftest.models.bitcode import read_bitcode
 from difftest.models.bitcode.tree import read_tree
@@ -172,6 +173,26 @@ def test_a_crash_on_a_damaged_file_is_set_apart(llvm, case):
     result = judge(edited(case, FunctionCode.CAST, list.pop), llvm)
     assert (result.verdict, result.blame, result.malformed) == ("crash", "llvm", True)
     assert result.signature.startswith("malformed input: ")
+
+
+def test_a_personality_that_never_comes_is_forgotten(llvm, case):
+    stream = read_tree(case.data)
+    module = next(block for block in stream.blocks if block.id == BlockId.MODULE)
+    next(record for record in module.records() if record.code == ModuleCode.FUNCTION).operands[16] = 9999
+    assert judge(Case("bitcode", serialise_module(stream)), llvm).verdict == "agree"
+
+
+def test_a_module_ends_where_its_length_says(llvm):
+    data = bytearray(serialise_module(Stream([Block(BlockId.MODULE, [Record(ModuleCode.ASM, [97] * 9)])])))
+    assert judge(Case("bitcode", bytes(data)), llvm).verdict == "agree"
+    data[8] -= 1
+    assert judge(Case("bitcode", bytes(data)), llvm).verdict == "rejected"
+
+
+def test_the_largest_index_into_an_aggregate_is_read(llvm):
+    array = f"[{1 << 33} x i8]"
+    text = f"define i8 @f({array} %a) {{\n  %v = extractvalue {array} %a, {(1 << 32) - 1}\n  ret i8 %v\n}}"
+    assert judge(Case("bitcode", text), llvm).verdict == "agree"
 
 
 def test_a_truncated_file_is_rejected(llvm, case):

@@ -73,8 +73,7 @@ LAYOUTS: dict[int, Layout] = {
         "align:number encoding:number",
         size_bit=2,
     ),
-    # `ptrAuth` packs the key (4 bits), address discrimination (1), the extra discriminator (16),
-    # isa pointer (1) and authenticates null values (1).
+    # `ptrAuth` packs the fields of POINTER_AUTHENTICATION.
     MetadataCode.DERIVED_TYPE: _layout(
         "DIDerivedType", 2, 12,
         "tag:number name:string file line:number scope:type baseType:type size:size align:number "
@@ -163,6 +162,14 @@ LAYOUTS: dict[int, Layout] = {
     MetadataCode.ASSIGN_ID: _layout("DIAssignID", 0, 1, ""),
 }  # fmt: skip
 
+# The fields that `ptrAuth` packs, each with its lowest bit and its width.
+POINTER_AUTHENTICATION = (
+    ("ptrAuthKey", 0, 4),
+    ("ptrAuthIsAddressDiscriminated", 4, 1),
+    ("ptrAuthExtraDiscriminator", 5, 16),
+    ("ptrAuthIsaPointer", 21, 1),
+    ("ptrAuthAuthenticatesNullValues", 22, 1),
+)
 NO_ENUM_KIND = 0xFFFFFFFF
 NO_SUSPEND_INDEX = (1 << 64) - 1
 VERSIONED_LANGUAGE = 1 << 63

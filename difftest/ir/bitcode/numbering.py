@@ -25,6 +25,9 @@ ATOMIC_OPERATIONS = (
 )  # fmt: skip
 ORDERINGS = ("", "unordered", "monotonic", "acquire", "release", "acq_rel", "seq_cst")
 FIXED_SYNC_SCOPES = ("singlethread", "")
+# What a cmpxchg did on failure before it could say, where that is not what it does on success.
+IMPLIED_FAILURE_ORDERINGS = {"release": "monotonic", "acq_rel": "acquire"}
+ASM_KEYWORDS = ("sideeffect", "alignstack", "inteldialect", "unwind")  # lowest bit first
 
 # Flags by opcode, lowest bit first.
 _WRAPPING = ("nuw", "nsw")

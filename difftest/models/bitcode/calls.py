@@ -86,9 +86,8 @@ def _finish(body: Body, call: CallBase, target: _Target, attributes_id: int, num
         indirect = [1 if found["store"] else 0]
     for index in indirect:
         if not call.attributes.parameter(index).get("elementtype"):
-            call.attributes.parameters.setdefault(index, {})["elementtype"] = target.shapes[
-                index
-            ].pointee.type
+            pointee = target.shapes[index].pointee
+            call.attributes.parameters.setdefault(index, {})["elementtype"] = pointee.type
     body.shape = target.signature.member()
     return call
 

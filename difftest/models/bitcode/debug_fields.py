@@ -60,13 +60,6 @@ _RESTRICTED = {
     "DIFixedPointType": ("kind",),
 }
 _BOUNDS = ("count", "lowerBound", "upperBound", "stride", "bias")
-_POINTER_AUTHENTICATION = (
-    ("ptrAuthKey", 0, 4),
-    ("ptrAuthIsAddressDiscriminated", 4, 1),
-    ("ptrAuthExtraDiscriminator", 5, 16),
-    ("ptrAuthIsaPointer", 21, 1),
-    ("ptrAuthAuthenticatesNullValues", 22, 1),
-)
 
 
 @lru_cache(maxsize=1024)
@@ -204,7 +197,7 @@ def _fixed_point(fields: Fields, operands: list[int], _table: MetadataTable) -> 
 
 def _derived(fields: Fields, operands: list[int], _table: MetadataTable) -> None:
     if fields.pop("ptrAuth", None):
-        for name, shift, width in _POINTER_AUTHENTICATION:
+        for name, shift, width in metadata_layouts.POINTER_AUTHENTICATION:
             number = operands[14] >> shift & (1 << width) - 1
             fields[name] = bool(number) if width == 1 else number
 

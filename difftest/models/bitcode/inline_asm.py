@@ -1,6 +1,7 @@
 """Inline assembly: its four record forms, and what its constraints say about a call's arguments."""
 
 from difftest.ir.bitcode.codes import ConstantCode
+from difftest.ir.bitcode.numbering import ASM_KEYWORDS
 from difftest.ir.constants import InlineAsm
 from difftest.ir.spelling import to_text
 from difftest.ir.types import FunctionType
@@ -9,7 +10,6 @@ from difftest.models.bitcode.errors import Malformed, require
 from difftest.models.bitcode.state import State
 from difftest.models.bitcode.types import Shape
 
-_KEYWORDS = ("sideeffect", "alignstack", "inteldialect", "unwind")
 # How many of the keywords each form can hold.
 INLINE_ASM_CODES: dict[int, int] = {
     ConstantCode.INLINEASM_OLD: 2,
@@ -24,7 +24,7 @@ def read_inline_asm(state: State, shape: Shape, code: int, operands: list[int]) 
     if not isinstance(type, FunctionType):
         raise Malformed("inline assembly needs a function type")
     keywords = [
-        word for bit, word in enumerate(_KEYWORDS[: INLINE_ASM_CODES[code]]) if operands[0] >> bit & 1
+        word for bit, word in enumerate(ASM_KEYWORDS[: INLINE_ASM_CODES[code]]) if operands[0] >> bit & 1
     ]
     middle = 2 + operands[1]
     end = middle + 1 + operands[middle]

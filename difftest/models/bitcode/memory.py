@@ -19,7 +19,6 @@ from difftest.models.bitcode.operators import alignment
 from difftest.models.bitcode.types import is_data, pointer_type
 
 _NOT_SYNCHRONISING = ("", "unordered")
-_STRONGEST_ON_FAILURE = {"release": "monotonic", "acq_rel": "acquire"}
 
 
 def _alloca(body: Body, operands: Operands) -> Instruction:
@@ -142,9 +141,9 @@ def _cmpxchg(body: Body, operands: Operands, *, old: bool = False) -> Instructio
     volatile, success, scope, *rest = exactly(operands, 3, 4, 5) if old else exactly(operands, 5, 6)
     ordering = _ordering(success, *_NOT_SYNCHRONISING)
     if not rest:
-        on_failure = _STRONGEST_ON_FAILURE.get(ordering, ordering)
+        on_failure = numbering.IMPLIED_FAILURE_ORDERINGS.get(ordering, ordering)
     else:
-        on_failure = _ordering(rest[0], *_NOT_SYNCHRONISING, *_STRONGEST_ON_FAILURE)
+        on_failure = _ordering(rest[0], *_NOT_SYNCHRONISING, *numbering.IMPLIED_FAILURE_ORDERINGS)
     align = _atomic_alignment(body, expected.type, sum(rest[2:]))
     exchange = ir.CmpXchg(
         pointer, expected, new, align, bool(volatile), ordering, on_failure, body.sync_scope(scope)

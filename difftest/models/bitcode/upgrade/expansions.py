@@ -63,10 +63,8 @@ def _atomic(
     require(
         value.type.is_sized and isinstance(site.arguments[0].type, PointerType), "bad old atomic intrinsic"
     )
-    align, operation = (
-        site.state.module.layout.store_size(value.type),
-        _ATOMIC_OPERATIONS.get(operation, operation),
-    )
+    align = site.state.module.layout.store_size(value.type)
+    operation = _ATOMIC_OPERATIONS.get(operation, operation)
     return site.add(ir.AtomicRMW(operation, site.arguments[0], value, align, False, ordering, scope))
 
 

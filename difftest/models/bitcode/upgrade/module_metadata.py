@@ -96,9 +96,8 @@ def _apply_annotation(function: Function, key: str, metadata: Metadata | None) -
         place["alignstack"] = value & 0xFFFF
     elif key == "grid_constant":
         for position in members(metadata):
-            attributes.parameters.setdefault((number_of(position) or 0) - 1, {})['"nvvm.grid_constant"'] = (
-                None
-            )
+            parameter = attributes.parameters.setdefault((number_of(position) or 0) - 1, {})
+            parameter['"nvvm.grid_constant"'] = None
     elif key in _NVVM_SCALARS:
         attributes.function[f'"nvvm.{_NVVM_SCALARS[key]}"'] = str(value)
     elif key in _NVVM_VECTORS:
