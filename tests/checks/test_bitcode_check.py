@@ -8,8 +8,10 @@ from ci.faults import Fault
 from difftest.campaign.corpus import Corpus, packaged_corpus
 from difftest.campaign.replay import Change, replay
 from difftest.checks.bitcode_difference import differences
+from difftest.checks.bitcode_triggers import named_by_trigger
 from difftest.checks.judge import judge
 from difftest.checks.reproducer import load_reproducer
+from difftest.checks.result import Blame, Result, Verdict
 from difftest.ir.bitcode.codes import BlockId, FunctionCode, ModuleCode
 from difftest.ir.bitcode.offsets import serialise_module
 from difftest.ir.bitcode.stream import Block, Record, Stream
@@ -135,6 +137,12 @@ def test_an_entry_stored_with_unknown_blame_is_still_open_once_llvm_is_blamed(ll
     entry = (packaged_corpus() / "bitcode/amdgcn-old-layout.ll").read_text()
     (tmp_path / "old.ll").write_text(entry.replace('"blame": "llvm"', '"blame": "unknown"'))
     assert [each.change for each in replay(Corpus.load(tmp_path), llvm, jobs=1)] == [Change.STILL_OPEN]
+
+
+def test_a_finding_is_named_by_a_trigger_only_if_the_module_has_it():
+    vague = Result(Verdict.INVALID_OUTPUT, Blame.LLVM, "LLVM cannot parse what it prints: expected type")
+    assert named_by_trigger(vague, 'declare void @f() "b"="\\22" gc "a"') == vague
+    assert named_by_trigger(vague, 'declare void @f() gc "\\22"').signature.endswith("needs escapes")
 
 
 def test_a_valid_file_that_llvm_prints_unparsably_is_not_called_malformed(llvm):
