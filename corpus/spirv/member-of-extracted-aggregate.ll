@@ -1,5 +1,5 @@
 ; RUN: llc -O0 -mtriple=spirv64-unknown-unknown %s -o -
-; difftest: {"format": 1, "target": "spirv", "settings": {"needs": "spirv-val"}, "verdict": "invalid-output", "blame": "llvm", "signature": "spirv-val: Expected input to be int scalar or vector: UConvert", "llvm": "22.1.0", "status": "open", "note": "An extractvalue of an aggregate that another extractvalue made is not rewritten, and the whole aggregate is used for the member."}
+; difftest: {"format": 1, "target": "spirv", "settings": {"needs": "spirv-val"}, "verdict": "invalid-output", "blame": "llvm", "signature": "spirv-val: Expected input to be int scalar or vector: UConvert", "llvm": "22.1.0", "status": "open", "note": "An extractvalue that yields an aggregate keeps that type, where other aggregates become i32: a second extractvalue is not rewritten, and the whole aggregate is used for the member."}
 
 target triple = "spirv64-unknown-unknown"
 

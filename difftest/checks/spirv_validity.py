@@ -12,8 +12,8 @@ from collections.abc import Iterator
 
 from difftest.ir.calls import Call
 from difftest.ir.constants import ConstantFloat, ConstantInt
-from difftest.ir.instructions import Cast, Compare, Instruction, MemoryAccess
-from difftest.ir.module import Function, Module
+from difftest.ir.instructions import Cast, Compare, GetElementPtr, Instruction, Load, MemoryAccess
+from difftest.ir.module import Argument, Function, Module
 from difftest.ir.types import VOID, FloatType, IntType, PointerType, Type, VectorType
 from difftest.ir.values import Value
 from difftest.models.spirv.builtins import Builtin, builtin
@@ -38,7 +38,7 @@ def misuses(module: Module) -> Iterator[str]:
             if _contradicts_name(instruction, callee) or _contradicts_meaning(instruction):
                 yield f"@{callee.name} is not called as its name says"
             for pointer, kind in _handle_arguments(instruction):
-                if handles.setdefault(pointer, kind) != kind or _is_accessed(pointer):
+                if handles.setdefault(pointer, kind) != kind or _is_plain_pointer(pointer, kind):
                     yield f"a pointer is an {kind} for @{callee.name}, and something else elsewhere"
 
 
@@ -111,5 +111,9 @@ def _handle_arguments(call: Call) -> Iterator[tuple[Value, str]]:
             yield argument, spelling
 
 
-def _is_accessed(pointer: Value) -> bool:
-    return any(isinstance(user, MemoryAccess) and user.pointer is pointer for user in pointer.iter_users())
+def _is_plain_pointer(handle: Value, kind: str) -> bool:
+    """A handle is no address. An image cannot even be computed: it is a parameter, perhaps reloaded."""
+    if kind.startswith("ocl_image") and not isinstance(handle, Argument | Load):
+        return True
+    users = handle.iter_users()
+    return any(isinstance(user, MemoryAccess | GetElementPtr) and user.pointer is handle for user in users)
