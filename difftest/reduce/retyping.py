@@ -194,10 +194,14 @@ def _retype_held(owner: Value, change: Change) -> None:
 
 def _rename_intrinsic(function: Function, old_types: Sequence[Type]) -> None:
     """Each part of the name that spells one of the old types, taken in order, now spells the new one."""
-    pending = list(zip(map(mangle, old_types), map(mangle, function.function_type.subtypes), strict=True))
+    pending = []
+    for old, new in zip(old_types, function.function_type.subtypes, strict=True):
+        by_field = isinstance(old, StructType) and len(old.fields) == member_count(new)
+        pairs = zip(old.subtypes, new.subtypes, strict=False) if by_field else ()
+        pending += [(mangle(before), mangle(after)) for before, after in ((old, new), *pairs)]
     parts = function.name.split(".")
     for position, part in enumerate(parts):
-        found = next((index for index, (old, _) in enumerate(pending) if old == part), None)
+        found = next((index for index, (was, _) in enumerate(pending) if was == part), None)
         if found is not None:
             parts[position] = pending[found][1]
             del pending[: found + 1]

@@ -37,13 +37,15 @@ class Sweeper:
         for function in module.definitions:
             self._spared.update(surgery.unreachable_blocks(function))
             self._spared.update(v for v in (*function.arguments, *function.instructions()) if not v.use_count)
+            self._spared.update(self._dead(function))  # cycles, such as a counter that nothing reads
 
     def sweep(self) -> None:
         module = self._module
         for function in module.definitions:
             spared = [block for block in function.blocks if block in self._spared]
             surgery.delete_blocks(function, surgery.unreachable_blocks(function, *spared))
-            self._sweep_instructions(function)
+            for instruction in self._dead(function):
+                instruction.erase()
         for function in module.definitions:
             for argument in reversed(function.arguments):
                 if self._is_orphan(argument):
@@ -54,7 +56,7 @@ class Sweeper:
     def _is_orphan(self, value: Value) -> bool:
         return not value.use_count and value not in self._spared
 
-    def _sweep_instructions(self, function: Function) -> None:
+    def _dead(self, function: Function) -> list[Instruction]:
         pending = [i for i in function.instructions() if i in self._spared or has_effect(i)]
         live = set(pending)
         while pending:
@@ -62,6 +64,4 @@ class Sweeper:
                 if isinstance(operand, Instruction) and operand not in live:
                     live.add(operand)
                     pending.append(operand)
-        for instruction in function.instructions():
-            if instruction not in live:
-                instruction.erase()
+        return [instruction for instruction in function.instructions() if instruction not in live]

@@ -187,3 +187,19 @@ def test_a_function_of_a_thousand_blocks(llvm):
         f"define void @f(i1 %c) {{\n{blocks}b1000:\n  fence seq_cst\n  br label %end\nend:\n  ret void\n}}\n"
     )
     assert reduced(llvm, text, "fence") == "define void @f() {\nentry:\n  fence seq_cst\n  ret void\n}\n"
+
+
+def test_a_fault_that_needs_an_unread_counter_is_still_reduced():
+    text = """define void @f(ptr %p, i1 %again) nounwind {
+      br label %loop
+    loop:
+      %unread = phi i16 [ 0, %0 ], [ %next, %loop ]
+      %next = mul i16 %unread, 3
+      store i32 1, ptr %p
+      br i1 %again, label %loop, label %done
+    done:
+      ret void
+    }"""
+    result = minimise(Case("", text), lambda case: "phi" in case.data and "mul" in case.data).data
+    assert "store" not in result
+    assert "nounwind" not in result

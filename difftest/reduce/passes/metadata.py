@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from functools import partial
 
 from difftest.ir.instructions import Instruction
@@ -15,8 +14,10 @@ _DEBUG_KINDS = ("dbg", "DIAssignID", "heapallocsite")
 
 @deletions
 def remove_metadata_by_kind(module: Module) -> Edits:
+    """Loop hints stay for now. Without them a loop must pay its way, and then little of it can go."""
     kinds = {kind: None for instruction in module.instructions() for kind in instruction.metadata}
     kinds.update((kind, None) for value in module.globals for kind, _ in value.metadata)
+    kinds.pop("llvm.loop", None)
     for name in module.named_metadata:
         yield partial(module.named_metadata.pop, name, None)
     for kind in kinds:
@@ -31,6 +32,8 @@ def _strip(module: Module, kinds: tuple[str, ...]) -> None:
             instruction.metadata.pop(kind, None)
         if "dbg" in kinds:
             instruction.debug_records = ()
+            if isinstance(loop := instruction.metadata.get("llvm.loop"), MDNode):
+                loop.operands = [hint for hint in loop.operands if getattr(hint, "kind", "") != "DILocation"]
     if "dbg" in kinds:
         module.named_metadata.pop("llvm.dbg.cu", None)
 
@@ -57,7 +60,7 @@ def _drop_record(instruction: Instruction, record: DebugRecord) -> None:
 @deletions
 def prune_metadata_nodes(module: Module) -> Edits:
     """Deep nodes come first and so are tried last, by when most have gone with their parents."""
-    for node in reversed(list(_nodes(module))):
+    for node in reversed(list(module.metadata_nodes())):
         for operand in node.operands:
             if operand is not node:
                 yield partial(node.operands.remove, operand)
@@ -79,17 +82,3 @@ _REQUIRED = {
     "DISubprogram": ("spFlags", "unit"),
     "DISubroutineType": ("types",),
 }
-
-
-def _nodes(module: Module) -> Iterator[MDNode]:
-    pending: list[object] = [node for nodes in module.named_metadata.values() for node in nodes]
-    pending += [node for value in module.globals for _, node in value.metadata]
-    for instruction in module.instructions():
-        pending += instruction.metadata.values()
-        pending += [node for record in instruction.debug_records for node in record.operands]
-    seen = set()
-    for node in pending:
-        if isinstance(node, MDNode) and node not in seen:
-            seen.add(node)
-            pending += [*node.operands, *node.fields.values()]
-            yield node
