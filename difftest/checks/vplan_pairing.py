@@ -125,8 +125,13 @@ def _through_lane_moves(value: ir.Value) -> Iterator[ir.Value]:
 
 def _is_commonplace(shape: Shape, recipe: Recipe) -> bool:
     """Whether LLVM emits the like as a step of other recipes, so that only an operand can tell them apart."""
-    is_invented_call = shape.opcode == "call" and recipe.kind is Kind.INSTRUCTION
-    return shape.opcode in _LANE_MOVES or recipe.kind in _REDUCTIONS or is_invented_call
+    if (
+        recipe.kind is Kind.INSTRUCTION
+        and shape.opcode != "phi"
+        and (shape.opcode == "call" or not recipe.line)
+    ):
+        return True
+    return shape.opcode in _LANE_MOVES or recipe.kind in _REDUCTIONS
 
 
 def _is_named_live_in(value: Value) -> bool:
@@ -220,7 +225,8 @@ class _Pairing:
         if value.origin is Origin.LIVE_IN:
             # Unnamed values are numbered afresh each time that the function is printed.
             name = "" if value.spelling[1:].isdigit() else value.spelling[1:]
-            return any(name == (source.name and spell(source.name)) for source in sources)
+            variables = (each for each in sources if name or not isinstance(each, Constant))
+            return any(name == (source.name and spell(source.name)) for source in variables)
         return True
 
     def _claim(self, recipe: Recipe, shape: Shape, instruction: Instruction) -> None:

@@ -20,6 +20,9 @@ class LlvmFault(Exception):
 class LlvmCrash(LlvmFault):
     """An assertion, a signal or a fatal error."""
 
+    log = ""
+    """The end of what LLVM wrote, with what came before the fatal message."""
+
 
 class LlvmHang(LlvmFault):
     """Over the time or memory limit, twice."""

@@ -16,7 +16,7 @@ _BSD_ASSERTION = re.compile(
     r"Assertion failed: \((?P<condition>.*)\), function (?P<function>.*), file (?P<file>\S+),"
 )
 _UNREACHABLE = re.compile(r"(?m)^(?:(?P<message>.*)\n)?UNREACHABLE executed(?: at (?P<file>\S+):\d+)?")
-_FATAL_ERROR = re.compile(r"(?m)^LLVM ERROR: (.*)")
+_FATAL_ERROR = re.compile(r"LLVM ERROR: (.*)")  # what LLVM wrote before it may lack a line end
 _OUT_OF_MEMORY = re.compile(r"LLVM ERROR: out of memory|std::bad_alloc")
 _BROKEN_OUTPUT = re.compile(r"LLVM ERROR: Broken (module|function) found")
 _FRAME = re.compile(r"(?m)^ *(?:#\d+|\d+ +\S+) +0x[0-9a-f]+ +(\S.*)$")
@@ -125,4 +125,6 @@ def fault_from_death(status: int, stderr: str) -> LlvmFault:
         return LlvmHang("over the memory limit", _last_words(stderr))
     if found := _BROKEN_OUTPUT.search(stderr):
         return LlvmInvalidOutput(verifier_signature(stderr), stderr[: found.end()][:2000])
-    return LlvmCrash(_crash_signature(status, stderr[-200_000:]), _last_words(stderr))
+    crash = LlvmCrash(_crash_signature(status, stderr[-200_000:]), _last_words(stderr))
+    crash.log = stderr[-200_000:]
+    return crash

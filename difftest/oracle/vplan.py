@@ -8,9 +8,10 @@ from dataclasses import dataclass
 
 from difftest.ir import Module, parse_module, print_module
 from difftest.ir.errors import DifftestError, Unsupported
+from difftest.ir.skimming import declared
 from difftest.ir.spelling import to_text
 from difftest.oracle.dialect import for_major
-from difftest.oracle.faults import LlvmInvalidOutput
+from difftest.oracle.faults import LlvmCrash, LlvmInvalidOutput
 from difftest.oracle.llvm import Llvm
 from difftest.oracle.signatures import scrub
 from difftest.oracle.vplan_labels import label
@@ -22,7 +23,11 @@ VERIFY_PLANS = "-vplan-verify-each"
 FALLBACK_TRIPLE = "x86_64-unknown-linux-gnu"
 
 _LOG = "-debug-only=loop-vectorize,vplan"
-_TRIPLE = re.compile(r'(?m)^\s*target\s+triple\s*=\s*"([^"]+)"')
+# Back ends end the process over a function's attributes, as if it were their own fault.
+_REFUSED_PROCESSOR = re.compile(
+    r"code requested on a subtarget|target requires an RV\d+ CPU|lower than the Zvl|extension to also be"
+    r"|one feature of 32bit and 64bit|Unrecognized Hexagon processor|Invalid HVX vector length"
+)
 _PROBE = """
 define void @probe(ptr %array) {
 entry:
@@ -53,7 +58,7 @@ class Observation:
 
 def triple_options(data: str | bytes) -> list[str]:
     """What `opt` needs to be told so that it picks the same target as the embedded LLVM."""
-    return [] if isinstance(data, bytes) or _TRIPLE.search(data) else [f"-mtriple={FALLBACK_TRIPLE}"]
+    return [] if isinstance(data, bytes) or declared("triple", data) else [f"-mtriple={FALLBACK_TRIPLE}"]
 
 
 def prints_plans(llvm: Llvm) -> bool:
@@ -75,13 +80,27 @@ def observe(llvm: Llvm, prepared: str, options: Sequence[str]) -> Observation:
 
 def vectorize(llvm: Llvm, data: str | bytes, options: Sequence[str]) -> tuple[str, str]:
     """The verified output and LLVM's stderr. The embedded LLVM takes only what `prepare` gives."""
-    if llvm.is_embedded:
-        assert isinstance(data, str)
-        output, log = llvm.call("vplan:run", data, options=[_alone(llvm, data), VERIFY_PLANS, *options])
-    else:
-        output, log = _run_opt(llvm, data, options)
+    try:
+        output, log = (_run_embedded if llvm.is_embedded else _run_opt)(llvm, data, options)
+    except LlvmCrash as crash:
+        if _REFUSED_PROCESSOR.search(crash.signature):
+            raise Unsupported("a processor or features that the target refuses") from None
+        if "VPlan is invalid" in crash.signature:  # one assertion stands for all of the verifier's rules
+            _require_sound_plans(crash.log)
+        raise
+    _require_sound_plans(log)
+    return output, log
+
+
+def _require_sound_plans(log: str) -> None:
     if complaint := plan_verifier_complaint(log):
-        raise LlvmInvalidOutput(f"plan verifier: {scrub(complaint)}", complaint)
+        rule = re.split(r"\b(?:ir|vp)<", complaint)[0]
+        raise LlvmInvalidOutput(f"plan verifier: {scrub(rule)}", complaint)
+
+
+def _run_embedded(llvm: Llvm, data: str | bytes, options: Sequence[str]) -> tuple[str, str]:
+    assert isinstance(data, str)
+    output, log = llvm.call("vplan:run", data, options=[_alone(llvm, data), VERIFY_PLANS, *options])
     return output, log
 
 
@@ -98,8 +117,7 @@ def _run_opt(llvm: Llvm, data: str | bytes, options: Sequence[str]) -> tuple[str
 
 def _alone(llvm: Llvm, prepared: str) -> str:
     """The option that leaves only the vectorizer of O2, for this module's target."""
-    found = _TRIPLE.search(prepared)
-    triple = found[1] if found else FALLBACK_TRIPLE
+    triple = declared("triple", prepared) or FALLBACK_TRIPLE
     if triple not in _disabling_options:
         probe = prepare(llvm, f'target triple = "{triple}"{_PROBE}')
         passes = llvm.call("vplan:pipeline_passes", probe, options=["-opt-bisect-limit=0"])

@@ -148,6 +148,18 @@ def test_an_unknown_triple_is_declined(llvm):
     assert verdict_of(NARROWED.replace("aarch64", "abacus"), llvm).verdict == "unsupported"
 
 
+@pytest.mark.parametrize(
+    ("triple", "attribute"),
+    [("x86_64", '"target-cpu"="neoverse-v1"'), ("riscv64", '"target-features"="+zvl128b"')],
+)
+def test_a_processor_that_the_target_refuses_is_no_crash(llvm, triple, attribute):
+    result = verdict_of(NARROWED.replace("aarch64", triple).replace("%n) {", f"%n) {attribute} {{"), llvm)
+    assert (result.verdict, result.signature) == (
+        "unsupported",
+        "a processor or features that the target refuses",
+    )
+
+
 def test_bitcode_is_checked_too(llvm):
     assert verdict_of(llvm.call("core:to_bitcode", NARROWED), llvm).verdict == "agree"
 
@@ -165,6 +177,7 @@ def test_a_build_without_plans_says_so(llvm_build):
     ("misdeed", "verdict", "signature"),
     [
         ("kill -SEGV $$", "crash", "SIGSEGV"),
+        ("printf 'no line endLLVM ERROR: why\\n' >&2; kill -ABRT $$", "crash", "fatal error: why"),
         ("echo 'Use before def!' >&2", "invalid-output", "plan verifier: Use before def!"),
     ],
 )

@@ -50,6 +50,7 @@ def last_type(*recipes):
         (["EMIT vp<%1> = EXPAND SCEV ((sext i8 %byte to i16) + %q)"], "ptr addrspace(1)"),
         (["IR   %0 = zext i8 %byte to i48", "EMIT vp<%1> = broadcast ir<%0>"], "i48"),
         (["EXPRESSION vp<%1> = ir<%c> + reduce.add (mul (ir<%byte> sext to i64), (ir<2>), <badref>)"], "i64"),
+        (["EXPRESSION vp<%1> = ir<%c> + reduce.add (sub (0, mul (ir<%byte> sext to i64), <badref>))"], "i64"),
     ],
 )
 def test_rules(recipes, expected):
