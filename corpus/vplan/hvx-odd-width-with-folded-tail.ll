@@ -1,0 +1,24 @@
+; RUN: opt -passes=loop-vectorize -vplan-verify-each -hexagon-autohvx -S %s
+; difftest: {"format": 1, "target": "vplan", "llvm_options": ["-hexagon-autohvx"], "verdict": "crash", "blame": "llvm", "signature": "assertion in LoopVectorizationCostModel::computeMaxVF: MaxFixedVF must be a power of 2", "llvm": "22.1.0", "status": "open", "note": "Hexagon's least width for an i5 is no power of two (as in hvx-width-from-odd-integer), which folding the tail asserts."}
+
+target triple = "hexagon-unknown-linux-musl"
+
+define void @f(ptr %a) #0 {
+entry:
+  br label %bb1
+
+bb1:
+  %v1 = phi i8 [ 0, %entry ], [ %v2, %bb1 ]
+  %v2 = add i8 %v1, 1
+  %v3 = icmp eq i8 %v2, 0
+  store i5 0, ptr %a
+  br i1 %v3, label %bb2, label %bb1, !llvm.loop !0
+
+bb2:
+  ret void
+}
+
+attributes #0 = { "target-features"="+hvx-length128b" }
+
+!0 = distinct !{!0, !1}
+!1 = !{!"llvm.loop.vectorize.predicate.enable", i1 true}

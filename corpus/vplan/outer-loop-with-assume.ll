@@ -1,0 +1,31 @@
+; RUN: opt -passes=loop-vectorize -mtriple=x86_64-unknown-linux-gnu -vplan-verify-each -enable-vplan-native-path -S %s
+; difftest: {"format": 1, "target": "vplan", "llvm_options": ["-enable-vplan-native-path"], "verdict": "crash", "blame": "llvm", "signature": "assertion in getIntrinsicNameImpl: This version of getName is for overloaded intrinsics only", "llvm": "22.1.0", "status": "open", "upstream": "https://github.com/llvm/llvm-project/issues/131071", "note": "The VPlan-native path checks no instruction of an outer loop for legality (as in outer-loop-with-extractvalue), and widens llvm.assume."}
+
+declare void @llvm.assume(i1)
+
+define void @f() {
+entry:
+  br label %bb1
+
+bb1:
+  %v1 = phi i8 [ 0, %entry ], [ %v5, %bb3 ]
+  br label %bb2
+
+bb2:
+  %v2 = phi i8 [ 0, %bb1 ], [ %v3, %bb2 ]
+  %v3 = add i8 %v2, 1
+  %v4 = icmp eq i8 %v3, 0
+  call void @llvm.assume(i1 false)
+  br i1 %v4, label %bb3, label %bb2
+
+bb3:
+  %v5 = add i8 %v1, 1
+  %v6 = icmp eq i8 %v5, 0
+  br i1 %v6, label %bb4, label %bb1, !llvm.loop !0
+
+bb4:
+  ret void
+}
+
+!0 = distinct !{!0, !1}
+!1 = !{!"llvm.loop.vectorize.enable", i1 true}
