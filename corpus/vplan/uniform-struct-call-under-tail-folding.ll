@@ -1,5 +1,5 @@
 ; RUN: opt -passes=loop-vectorize -mtriple=x86_64-unknown-linux-gnu -vplan-verify-each -prefer-predicate-over-epilogue=predicate-else-scalar-epilogue -S %s
-; difftest: {"format": 1, "target": "vplan", "llvm_options": ["-prefer-predicate-over-epilogue=predicate-else-scalar-epilogue"], "verdict": "crash", "blame": "llvm", "signature": "assertion in VPTransformState::get: cannot get lane > 0 for scalar", "llvm": "22.1.0", "status": "open", "note": "With the tail folded, a replicated extractvalue asks a uniform struct-returning call for a lane that it does not have; a release build emits invalid IR."}
+; difftest: {"format": 1, "target": "vplan", "llvm_options": ["-prefer-predicate-over-epilogue=predicate-else-scalar-epilogue"], "verdict": "crash", "blame": "llvm", "signature": "assertion in VPTransformState::get: cannot get lane > 0 for scalar", "llvm": "22.1.0", "status": "open", "upstream": "https://github.com/llvm/llvm-project/pull/219941", "note": "With the tail folded, a replicated extractvalue asks a uniform struct-returning call for a lane that it does not have; a release build emits invalid IR."}
 
 declare { float, i8 } @llvm.frexp.f32.i32(float)
 

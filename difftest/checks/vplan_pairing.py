@@ -19,7 +19,7 @@ from difftest.checks.vplan_shapes import PHI_NAMES, Shape, shapes_of
 from difftest.ir import values as ir
 from difftest.ir.calls import CallBase
 from difftest.ir.constants import Constant, ConstantInt, splat_value
-from difftest.ir.instructions import Compare, Instruction, Phi
+from difftest.ir.instructions import CAST_OPCODES, Compare, Instruction, Phi
 from difftest.ir.module import BasicBlock, Function
 from difftest.ir.spelling import spell
 from difftest.models.vplan.plan import Block, Kind, Origin, Plan, Recipe, Value
@@ -125,13 +125,9 @@ def _through_lane_moves(value: ir.Value) -> Iterator[ir.Value]:
 
 def _is_commonplace(shape: Shape, recipe: Recipe) -> bool:
     """Whether LLVM emits the like as a step of other recipes, so that only an operand can tell them apart."""
-    if (
-        recipe.kind is Kind.INSTRUCTION
-        and shape.opcode != "phi"
-        and (shape.opcode == "call" or not recipe.line)
-    ):
-        return True
-    return shape.opcode in _LANE_MOVES or recipe.kind in _REDUCTIONS
+    is_invented_call = shape.opcode == "call" and recipe.kind is Kind.INSTRUCTION
+    has_no_line = not recipe.line and shape.opcode != "phi"
+    return shape.opcode in _LANE_MOVES or recipe.kind in _REDUCTIONS or is_invented_call or has_no_line
 
 
 def _is_named_live_in(value: Value) -> bool:
@@ -200,7 +196,9 @@ class _Pairing:
             later, earlier = self._function.near(reached, block, shape.opcode, line)
             fitting = (each for each in later if each not in self._claimed and self._fits(shape, each))
             if first := next(fitting, None):
-                ahead.append((shape, first))
+                # Two casts of one value differ only in their types, and one may be a derived induction's.
+                if line or shape.opcode not in CAST_OPCODES or not next(fitting, None):
+                    ahead.append((shape, first))
             # LLVM merges equal instructions, so an earlier one may serve again; but only on firm evidence.
             elif is_anchored:
                 behind += [(shape, each) for each in earlier if self._fits(shape, each)]
