@@ -4,7 +4,8 @@ The referee sometimes sees only a symptom, such as a wrong value, that many faul
 taken out of the input one after another, in ways that leave it as well defined as it was, and LLVM runs
 again. The feature whose removal cures the miscompile names it.
 
-Many faults also share one message of the verifier, and are told apart by the instructions that it quotes.
+Some crashes are named in the same way. Faults that share one message of the verifier are told apart by the
+instructions that it quotes.
 """
 
 from __future__ import annotations
@@ -22,6 +23,7 @@ from difftest.ir.values import Value
 from difftest.models.sroa.aggregates import DERIVING_OPCODES
 from difftest.models.sroa.analysis.pointers import strip_constant_offsets
 
+_BARRIERS: Final = ("llvm.launder.invariant.group", "llvm.strip.invariant.group")
 _REFUSALS: Final = {
     "a vector is merged before its definition": (
         r"Instruction does not dominate.*\n.*\n.* = (shufflevector|bitcast|ptrtoint|inttoptr) <"
@@ -95,6 +97,14 @@ def _drop_bundles(module: Module) -> None:
         call.bundle_sizes = []
 
 
+def _drop_barriers(module: Module) -> None:
+    """Up to LLVM 19, SROA looked through these."""
+    for call in module.instructions():
+        if isinstance(call, Call) and call.calls_intrinsic(*_BARRIERS) and call.operands[0] is not call:
+            call.replace_all_uses_with(call.operands[0])
+            call.erase()
+
+
 def _freeze_addresses_stored_through_themselves(module: Module) -> None:
     """SROA does not look through a freeze, so it then sees that the address escapes."""
     for store in module.instructions():
@@ -129,6 +139,7 @@ _TRIGGERS: Final[dict[str, Callable[[Module], None]]] = {
     "a memory intrinsic keeps a dereferenceable size that its slot has lost": _drop_dereferenceable,
     "a bundle's operand is taken for an end of a memory intrinsic": _drop_bundles,
     "an address that is stored through itself escapes unnoticed": _freeze_addresses_stored_through_themselves,
+    "an access through an invariant-group barrier is lost": _drop_barriers,
     "data is lost at an atomic access": _drop_atomicity,
     "data is lost from a slot whose type has tail padding": _drop_tail_padding,
     "old contents survive the start of a new lifetime": _drop_lifetimes,

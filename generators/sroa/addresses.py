@@ -41,8 +41,9 @@ def cast_to(program: Program, region: Region, pointer_type: PointerType) -> Regi
 def detour(program: Program, region: Region) -> Region:
     """The same pointer, through an instruction that changes nothing."""
     choices, typed, pointer_type = program.choices, region.typed, region.pointer_type
+    barriers = 16 * program.feature("invariant groups", 0.3)
     kind = choices.weighted(
-        ((4, "bitcast"), (4, "gep"), (3, "select"), (2, "space"), (3, "barrier"), (1, "call"))
+        ((5, "bitcast"), (4, "gep"), (3, "select"), (2, "space"), (barriers, "barrier"), (1, "call"))
     )
     if kind == "space":
         there = cast_to(program, region, PointerType(pointer_type.address_space ^ 1))
@@ -50,7 +51,7 @@ def detour(program: Program, region: Region) -> Region:
     if kind == "call" and program.feature("returned arguments", 0.3):
         callee = program.out.declare("identity", [pointer_type], f"{pointer_type} returned", pointer_type)
         instruction = f"call {pointer_type} {callee}({typed})"
-    elif kind == "barrier" and program.feature("invariant groups", 0.5):
+    elif kind == "barrier":
         family = f"llvm.{choices.pick(('launder', 'strip'))}.invariant.group"
         callee = program.out.declare(family, [pointer_type], pointer_type.text, pointer_type)
         instruction = f"call {pointer_type} {callee}({typed})"

@@ -29,7 +29,7 @@ def is_volatile(program: Program) -> bool:
 
 def qualifiers(program: Program, opcode: str, type: Type) -> tuple[str, str]:
     """What stands before the type, and what stands after the address."""
-    if not (program.sometimes("atomic", 0.2, 0.4) and may_be_atomic(program, type)):
+    if not (program.sometimes("atomic", 0.2, 0.35) and may_be_atomic(program, type)):
         return "volatile " * is_volatile(program), ""
     volatile = program.choices.chance(0.5)  # SROA keeps an access atomic only if it is volatile too.
     scope = ' syncscope("singlethread")' * program.choices.chance(0.2)

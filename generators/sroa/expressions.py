@@ -14,7 +14,21 @@ from generators.sroa.values import condition, constant, constant_expression, obs
 
 _ARITHMETIC = ("or", "or", "add nuw", "add", "mul nuw", "mul nsw", "xor", "and", "sub", "or disjoint")
 _SCALING = ("shl", "shl nuw", "lshr", "lshr exact", "ashr exact", "udiv exact", "udiv")
-_INTRINSICS = ("ctlz", "cttz", "abs", "abs", "ushl.sat", "umax", "umin", "bitreverse")
+_INTRINSICS = (
+    "ctlz",
+    "cttz",
+    "abs",
+    "abs",
+    "ushl.sat",
+    "umax",
+    "umin",
+    "smax",
+    "smin",
+    "sadd.sat",
+    "bitreverse",
+    "fshl",
+)
+_STEPS = ("add nuw", "add nsw", "mul nuw", "shl nuw", "lshr exact", "xor", "sub")
 _NEVER_ZERO = ("ne {}, 0", "ne 0, {}", "ugt {}, 0", "ult 0, {}")
 _OTHER_TESTS = ("eq {}, 0", "ule {}, 0", "sgt {}, 0", "sge {}, 0")
 
@@ -30,9 +44,7 @@ def compute(program: Program) -> None:
 def compare_with_zero(program: Program, value: Value) -> str:
     """An i1 that is mostly true when the value is not zero, in one of the ways to say that."""
     choices = program.choices
-    predicate, _, operands = choices.pick(_OTHER_TESTS if choices.chance(0.25) else _NEVER_ZERO).partition(
-        " "
-    )
+    predicate, operands = choices.pick(_OTHER_TESTS if choices.chance(0.25) else _NEVER_ZERO).split(" ", 1)
     zero = "null" if isinstance(value.type, PointerType) else choices.pick(("0", "0", "1"))
     return program.out.define(
         "c", f"icmp {predicate} {value.type} {operands.replace('0', zero).format(value.text)}"
@@ -144,9 +156,13 @@ class Expression:
 
     def _integer(self, type: IntType, depth: int) -> str:
         choices = self._choices
-        kind = choices.weighted(((5, "arithmetic"), (3, "scaling"), (4, "cast"), (3, "intrinsic")))
+        kind = choices.weighted(
+            ((5, "arithmetic"), (3, "scaling"), (4, "cast"), (4, "intrinsic"), (3, "idiom"))
+        )
         if kind == "cast":
             return self._cast(type, depth)
+        if kind == "idiom" and type.bits > 1:
+            return self._idiom(type, depth)
         left = self.of(type, depth)
         if kind == "arithmetic":
             # Much is known of an operation on a value and something made from it, such as x - (x + 1).
@@ -160,9 +176,50 @@ class Expression:
             amount = self.of(type, 0).text if "div" not in operation and choices.chance(0.3) else "1"
             return f"{operation} {left}, {amount}"
         name = choices.pick(_INTRINSICS)
+        if name == "fshl":
+            callee = self._out.declare("llvm.fshl", [type], f"{type}, {type}, {type}", type)
+            return f"call {type} {callee}({left}, {left}, {type} 1)"
         second = {"ctlz": "i1", "cttz": "i1", "abs": "i1", "bitreverse": ""}.get(name, type.text)
         callee = self._out.declare(f"llvm.{name}", [type], f"{type}, {second}".removesuffix(", "), type)
         return f"call {type} {callee}({left}{second and f', {second} {choices.below(2)}'})"
+
+    def _idiom(self, type: IntType, depth: int) -> str:
+        """A few operations that say more together than each does alone."""
+        choices, out = self._choices, self._out
+        kind = choices.pick(
+            ("twins", "twins", "bit", "one if zero", "counter" if self._may_branch else "bit")
+        )
+        if kind == "counter":
+            return f"or {type} {self._counter(type)}, 0"
+        value = self.of(type, depth)
+        if kind == "twins":
+            step = choices.pick(_STEPS)
+            first, second = (
+                out.define("v", f"{step} {self.of(type, 0)}, {choices.pick((value.text, '1'))}")
+                for _ in range(2)
+            )
+            return f"sub {type} {first}, {second}"
+        if kind == "bit":
+            bit = out.define("v", f"shl {type} {choices.between(1, 2)}, {value.text}")
+            return f"add {type} {out.define('v', f'lshr {self.of(type, 0)}, 1')}, {bit}"
+        is_zero = out.define("c", f"icmp {choices.pick(('eq', 'ne'))} {value}, 0")
+        return f"or {value}, {out.define('v', f'zext i1 {is_zero} to {type}')}"
+
+    def _counter(self, type: IntType) -> str:
+        """The value in the second round of a loop."""
+        out = self._out
+        step, stride = self._choices.pick(_STEPS), self._choices.pick(("1", "-1", self.of(type, 0).text))
+        start, loop, done, following = out.block.label, out.name("loop"), out.name("done"), out.name("%next")
+        out.emit(f"br label %{loop}")
+        out.start(loop)
+        counter = out.define(
+            "i", f"phi {type} [ {self._choices.below(3)}, %{start} ], [ {following}, %{loop} ]"
+        )
+        again = out.define("c", f"phi i1 [ true, %{start} ], [ false, %{loop} ]")
+        out.emit(f"{following} = {step} {type} {counter}, {stride}")
+        out.emit(f"br i1 {again}, label %{loop}, label %{done}")
+        out.start(done)
+        return counter
 
     def _cast(self, type: IntType, depth: int) -> str:
         choices = self._choices

@@ -137,6 +137,7 @@ def _choose_styles(program: Program, region: Region) -> tuple[Style, ...]:
         (vectors * (12 if isinstance(region.type, VectorType) else 5), _lanes),
         (5 * program.feature("integer views", 0.7), _integer),
         (5 * program.feature("type punning", 0.7), _punned),
+        (6 * program.feature("atomic", 0.2), _whole_as_integer),
         (2 * program.feature("stray accesses", 0.4), _stray),
     ]
     main = program.choices.weighted(options)
@@ -145,6 +146,11 @@ def _choose_styles(program: Program, region: Region) -> tuple[Style, ...]:
 
 def _whole(program: Program, region: Region) -> Access:
     return Access(0, region.type) if is_small(region.type) else _field(program, region)
+
+
+def _whole_as_integer(program: Program, region: Region) -> Access:
+    """How front ends reach an atomic object, whatever its type."""
+    return Access(0, IntType(region.size * 8)) if region.size <= 16 else _integer(program, region)
 
 
 def _field(program: Program, region: Region) -> Access:
