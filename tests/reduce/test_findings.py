@@ -119,32 +119,33 @@ def test_a_planted_miscompile_comes_down_to_a_few_defined_instructions(llvm):
     assert "undef" not in text
 
 
-def test_a_loop_keeps_its_exit_and_loses_its_options(llvm):
-    loop = """
-        target triple = "aarch64-unknown-linux-gnu"
-        define void @kernel(ptr noalias %out, ptr noalias %in, i64 %n) {
-        entry:
-          br label %loop
-        loop:
-          %i = phi i64 [ 0, %entry ], [ %next, %loop ]
-          %from = getelementptr inbounds i32, ptr %in, i64 %i
-          %x = load i32, ptr %from
-          %low = icmp slt i32 %x, 100
-          %y = select i1 %low, i32 %x, i32 7
-          %to = getelementptr inbounds i32, ptr %out, i64 %i
-          store i32 %y, ptr %to
-          %next = add nuw i64 %i, 1
-          %done = icmp eq i64 %next, %n
-          br i1 %done, label %exit, label %loop
-        exit:
-          ret void
-        }"""
-    case = Case("vplan", loop, ("-force-vector-width=4", "-prefer-inloop-reductions"))
-    with planted("vplan", "a select has its condition's type"):
-        result = reduced(llvm, case, judge(case, llvm))
-    assert count_instructions(result.data) == 8
-    assert "ret void" in result.data
-    assert "-prefer-inloop-reductions" not in result.llvm_options
+SMALLEST_LOOP = """\
+define void @f(ptr %a) {
+entry:
+  br label %bb1
+
+bb1:
+  %v1 = phi i8 [ 0, %entry ], [ %v2, %bb1 ]
+  %v2 = add i8 %v1, 1
+  %v3 = getelementptr i8, ptr %a, i8 %v1
+  %v4 = icmp eq i8 %v1, 1
+  %v5 = load i8, ptr %v3
+  store i8 %v5, ptr %v3
+  br i1 %v4, label %bb2, label %bb1
+
+bb2:
+  ret void
+}
+"""
+
+
+def test_different_seeds_reach_the_same_loop(llvm):
+    """Two of the first few. The loop keeps its exit, and loses its target, hints and options."""
+    with planted("vplan", "loads and replicated casts have their operand's type"):
+        findings = found(llvm, "vplan", lambda part: part.signature.startswith("widen.load"))
+        results = (reduced(llvm, *finding) for finding in islice(findings, 5))
+        smallest = Case("vplan", SMALLEST_LOOP)
+        assert list(islice((case for case in results if case == smallest), 2)) == [smallest] * 2
 
 
 # Poison that is overwritten survives integer widening, a real fault of LLVM's.

@@ -57,6 +57,7 @@ FINE = (
     branches.hoist_blocks,
     inlining.inline_functions,
     instructions.replace_instructions,
+    instructions.store_operands_instead,
     addresses.simplify_addresses,
     globals.remove_globals,
     globals.remove_initialisers,

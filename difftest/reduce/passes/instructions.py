@@ -7,7 +7,7 @@ from functools import partial
 
 from difftest.ir.calls import FuncletPad, LandingPad
 from difftest.ir.constants import Constant
-from difftest.ir.instructions import Alloca, Instruction, Load, Phi, Store
+from difftest.ir.instructions import Alloca, Cast, Compare, Instruction, Load, Phi, Store
 from difftest.ir.module import Function, Module
 from difftest.ir.types import TOKEN
 from difftest.ir.values import Value
@@ -129,6 +129,16 @@ def replace_instructions(module: Module) -> Edits:
             for value in dict.fromkeys([*operands, *nearby, surgery.one(instruction.type)]):
                 if value is not None and not isinstance(value, Function):
                     yield partial(surgery.replace_instruction, instruction, value)
+
+
+@alternatives
+def store_operands_instead(module: Module) -> Edits:
+    """A store takes any type, so a cast or comparison that only leads to one can be skipped."""
+    for store in module.instructions():
+        if isinstance(store, Store) and isinstance(value := store.value, Cast | Compare):
+            for operand in value.operands:
+                if isinstance(operand, Instruction):
+                    yield partial(store.set_operand, 0, operand)
 
 
 def earlier_values(position: Instruction, like: Value) -> list[Value]:

@@ -14,12 +14,26 @@ from difftest.ir.types import I8, ArrayType, IntType
 from difftest.reduce.editing import Edits, Inapplicable, alternatives, deletions, resets
 from difftest.reduce.moves import Moves, Pass
 
+_PROCESSOR = ('"target-cpu"', '"target-features"')
+
 
 @deletions
 def remove_target(module: Module) -> Edits:
     yield from resets(module, triple="")
+    if module.triple and any(
+        name in each.attributes.function for each in module.functions for name in _PROCESSOR
+    ):
+        yield partial(_drop_machine, module)
     for part in filter(None, module.layout.text.split("-")):
         yield partial(_replace_layout_part, module, part, "")
+
+
+def _drop_machine(module: Module) -> None:
+    """The default target would refuse another's processor, so the two must go together."""
+    module.triple = ""
+    for function in module.functions:
+        for name in _PROCESSOR:
+            function.attributes.function.pop(name, None)
 
 
 def _replace_layout_part(module: Module, old: str, new: str) -> None:
