@@ -33,6 +33,7 @@ ACTIONS = (
     Action(accesses.fill, 2),
     Action(expressions.compute, 2),
     Action(scopes.temporary, 4, nests=True),
+    Action(scopes.variables, 9, "variables in step", 0.12, nests=True),
     Action(accesses.copy, 12, "load-store copies", 0.5),
     Action(accesses.clear, 7, "memory intrinsics", 0.75),
     Action(accesses.move, 11, "memory intrinsics"),

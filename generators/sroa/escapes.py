@@ -53,6 +53,11 @@ def show(program: Program) -> None:
     return _call_with(program, pointer, "peek", attributes)
 
 
+def lend(program: Program, region: Region) -> None:
+    """Let a function look at all of a region. SROA must then keep it, but may still remove its loads."""
+    _call_with(program, region, "peek", _READ_ONLY[0])
+
+
 def escape(program: Program) -> None:
     pointer = some_pointer(program, writable=True)
     if program.choices.chance(0.25):

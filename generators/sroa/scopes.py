@@ -9,10 +9,12 @@ from __future__ import annotations
 from difftest.ir.types import Type
 from generators.sroa.accesses import fill, load, read, read_out, store, use, write
 from generators.sroa.dead_code import never
+from generators.sroa.escapes import lend
 from generators.sroa.knowledge import Access, Region, Value
 from generators.sroa.program import Program
 from generators.sroa.regions import new_slot
 from generators.sroa.shapes import cut_up, is_small, lengthened
+from generators.sroa.values import operand
 from generators.sroa.views import conditionally
 
 
@@ -51,15 +53,40 @@ def repack(program: Program) -> None:
     _maybe_poison(program, slot, type)
     sides = [choices.shuffled(pieces), [Access(0, type)]]
     written, wanted = sides[::-1] if choices.chance(0.4) else sides
+    if program.sometimes("uninitialised reads", 0.25, 0.15):
+        use(program, load(program, slot, wanted.pop()))
     for access in written:
         store(program, slot, access)
-    if program.sometimes("guarded undefined behaviour", 0, 0.25):
+    if wanted and program.sometimes("guarded undefined behaviour", 0, 0.25):
         last = max(wanted, key=lambda access: access.offset)
         wanted = [access for access in wanted if access is not last]
         never(program, lambda: use(program, load(program, slot, lengthened(program, last))))
     for access in wanted:
         use(program, load(program, slot, access))
     return None
+
+
+def variables(program: Program) -> None:
+    """Plain variables that mostly change in step, so that each needs much the same phis as the others."""
+    choices, whole = program.choices, Access(0, program.palette.single())
+    is_crowd = choices.features["large function"] and program.budget - program.out.instruction_count > 150
+    slots = [new_slot(program, whole.type) for _ in range(26 if is_crowd else 2)]
+    for slot in slots if not is_crowd and choices.chance(0.6) else ():
+        lend(program, slot)
+
+    def assign() -> None:
+        shared = operand(program, whole.type)
+        for slot in slots:
+            store(program, slot, whole, shared if choices.chance(0.85) else None)
+
+    if choices.chance(0.7):
+        assign()
+    for _ in range(2 if is_crowd else choices.between(1, 2)):
+        conditionally(program, assign)
+    for slot in slots:
+        use(program, load(program, slot, whole))
+    if choices.chance(0.4):
+        assign()
 
 
 def _maybe_poison(program: Program, slot: Region, type: Type) -> None:

@@ -90,9 +90,9 @@ class Emitter:
         return folded or self.add(Cast(opcode, value, type), name)
 
     def binary(self, opcode: str, left: Value, right: Value | int, name: str) -> Value:
-        if isinstance(right, int):
-            right = ConstantInt(left.type, right)
-        folded = folding.binary(self.layout, opcode, left, right) if _all_constant(left, right) else None
+        """Of a mask or an `or`, `left` has always just been loaded, so those are never folded."""
+        right = ConstantInt(left.type, right) if isinstance(right, int) else right
+        folded = folding.binary(opcode, left, right) if isinstance(right, ConstantInt) else None
         return folded or self.add(BinaryOp(opcode, left, right), name)
 
     def gep(
@@ -115,19 +115,14 @@ class Emitter:
 
     def select(
         self, condition: Value, if_true: Value, if_false: Value, name: str, like: Instruction | None = None
-    ) -> Value:
+    ) -> Select:
         """`like` is a select on the same condition, whose branch weights still apply."""
-        operands = (condition, if_true, if_false)
-        if _all_constant(*operands) and (folded := folding.select(*operands)):
-            return folded
-        select = self.add(Select(*operands), name)
+        select = self.add(Select(condition, if_true, if_false), name)
         if like:
             copy_metadata(like, select, BRANCH_KINDS)
         return select
 
     def extract_element(self, vector: Value, index: int, name: str) -> Value:
-        if isinstance(vector, Constant):
-            return folding.extract_element(vector, index)
         return self.add(ExtractElement(vector, i32(index)), name)
 
     def insert_element(self, vector: Value, lane: Value, index: ConstantInt, name: str) -> Value:

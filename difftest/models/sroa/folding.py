@@ -21,17 +21,12 @@ from difftest.ir.constants import (
     splat_value,
     zero,
 )
-from difftest.ir.datalayout import DataLayout
 from difftest.ir.instructions import gep_type
-from difftest.ir.module import Function, GlobalVariable
 from difftest.ir.types import PPC_FP128, X86_AMX, FloatType, IntType, Type, VectorType, member_count
 from difftest.ir.values import Value
-from difftest.models.sroa.analysis.loads import global_alignment
 from difftest.models.sroa.analysis.pointers import is_zero
 
 _EVALUATE: dict[str, Callable[[int, int], int]] = {
-    "and": operator.and_,
-    "or": operator.or_,
     "mul": operator.mul,
     "shl": operator.lshift,
     "lshr": operator.rshift,
@@ -108,36 +103,13 @@ def _reinterpret(value: Value, type: Type) -> Value | None:
     return _from_bits(type, bits)
 
 
-def binary(layout: DataLayout, opcode: str, left: Value, right: Value) -> Value | None:
-    """and, or, mul, or a shift by an amount in range, on scalar integers."""
-    type = left.type
-    if isinstance(left, ConstantInt) and isinstance(right, ConstantInt):
-        return ConstantInt(type, _EVALUATE[opcode](left.value, right.value))
-    if opcode in ("and", "or", "mul") and isinstance(left, ConstantInt):
-        left, right = right, left
-    if right is ConstantInt(type, {"and": -1, "mul": 1}.get(opcode, 0)):
-        return left
-    if isinstance(left, Poison) or isinstance(right, Poison):
-        return Poison(type)
-    absorbing = ConstantInt(type, -1 if opcode == "or" else 0)
-    if isinstance(left, Undef) or isinstance(right, Undef):
-        odd_factor = opcode == "mul" and isinstance(right, ConstantInt) and right.value & 1
-        return Undef(type) if left is right or odd_factor else absorbing
-    if right is absorbing:
-        return absorbing
-    if opcode == "and" and isinstance(right, ConstantInt) and right.value < _known_alignment(layout, left):
-        return absorbing
+def binary(opcode: str, left: Value, right: ConstantInt) -> Value | None:
+    """A shift by an amount in range, or a product with an odd number above one. SROA folds no others."""
+    if isinstance(left, ConstantInt):
+        return ConstantInt(left.type, _EVALUATE[opcode](left.value, right.value))
+    if isinstance(left, Undef):
+        return left if isinstance(left, Poison) or opcode == "mul" else zero(left.type)
     return None
-
-
-def _known_alignment(layout: DataLayout, address: Value) -> int:
-    if isinstance(address, ConstantExpr) and address.opcode == "ptrtoint":
-        target = address.operands[0]
-        if isinstance(target, GlobalVariable):
-            return global_alignment(layout, target)
-        if isinstance(target, Function):
-            return 4
-    return 1
 
 
 def extract_element(vector: Value, index: int) -> Value:
@@ -165,18 +137,6 @@ def shuffle(first: Value, second: Value, mask: Sequence[int]) -> Value:
         for index in mask
     ]
     return aggregate(VectorType(lane_type, len(mask)), lanes)
-
-
-def select(condition: Value, if_true: Value, if_false: Value) -> Value | None:
-    if is_zero(condition) or _is_all_ones(condition):
-        return if_false if is_zero(condition) else if_true
-    lanes = [member_of(condition, index) for index in range(member_count(condition.type))]
-    if lanes and all(isinstance(lane, ConstantInt) for lane in lanes):
-        chosen = [if_false if lane and is_zero(lane) else if_true for lane in lanes]
-        return aggregate(
-            if_true.type, [extract_element(source, index) for index, source in enumerate(chosen)]
-        )
-    return None
 
 
 def extract_value(whole: Value, indices: Sequence[int]) -> Value | None:

@@ -50,8 +50,7 @@ def _unfold_select(state: State, gep: GetElementPtr, choice: Value) -> Instructi
     emit = Emitter(state, gep)
     if_true, if_false = (_specialised(emit, gep, choice, arm, arm.name) for arm in arms)
     like = choice if isinstance(choice, Select) else None
-    select = emit.select(condition, if_true, if_false, f"{choice.name}.sroa.sel", like)
-    return select if isinstance(select, Instruction) else None
+    return emit.select(condition, if_true, if_false, f"{choice.name}.sroa.sel", like)
 
 
 def _exists_on_entry(value: Value) -> bool:

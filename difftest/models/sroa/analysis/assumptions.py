@@ -1,7 +1,7 @@
 """Facts that calls to `llvm.assume` state, and where they hold."""
 
 from difftest.ir.calls import Call
-from difftest.ir.constants import TRUE, Poison
+from difftest.ir.constants import Poison
 from difftest.ir.instructions import Instruction
 from difftest.ir.values import Value
 from difftest.models.sroa.analysis.effects import bundle_of, falls_through
@@ -46,8 +46,6 @@ def drop_assumed_use(assume: Instruction, index: int) -> None:
     """Forget what an assume says about one operand, so that it no longer keeps that value alive."""
     assert isinstance(assume, Call)
     bundle = bundle_of(assume, index)
-    if bundle is None:
-        assume.set_operand(index, TRUE)
-    else:
-        assume.set_operand(index, Poison(assume.operands[index].type))
-        assume.bundle_sizes[bundle] = ("ignore", assume.bundle_sizes[bundle][1])
+    assert bundle is not None  # Its only argument is an i1, and this operand is a pointer.
+    assume.set_operand(index, Poison(assume.operands[index].type))
+    assume.bundle_sizes[bundle] = ("ignore", assume.bundle_sizes[bundle][1])
