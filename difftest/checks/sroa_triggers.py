@@ -149,14 +149,14 @@ _TRIGGERS: Final[dict[str, Callable[[Module], None]]] = {
 
 
 _CRASH_TRIGGERS: Final = (
-    # Where a use of freed memory ends in a signal is a matter of chance.
+    # Where a use of freed memory ends the process is a matter of chance.
     (
-        "SIG",
+        ("SIG", "unreachable in rewriteSelectInstMemOps"),
         "a store of an address through itself is freed twice",
         _freeze_addresses_stored_through_themselves,
     ),
     (
-        "assertion in PromoteMem2Reg::run",
+        ("assertion in PromoteMem2Reg::run",),
         "a vector is merged for a load past the end of its slot",
         _pin_overlong_loads,
     ),

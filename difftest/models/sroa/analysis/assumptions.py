@@ -4,7 +4,7 @@ from difftest.ir.calls import Call
 from difftest.ir.constants import Poison
 from difftest.ir.instructions import Instruction
 from difftest.ir.values import Value
-from difftest.models.sroa.analysis.effects import bundle_of, falls_through
+from difftest.models.sroa.analysis.effects import bundle_of, falls_through, has_side_effects
 from difftest.models.sroa.analysis.intrinsics import intrinsic_of
 from difftest.models.sroa.analysis.order import Dominance
 
@@ -17,12 +17,31 @@ def holds_at(fact: Instruction, at: Instruction, dominance: Dominance) -> bool:
         return fact.function is at.function and dominance.dominates(fact, at)
     if dominance.order.precedes(fact, at):
         return True
+    here = at
     for _ in range(_LOOKAHEAD - 1):
-        if at.next is None or not falls_through(at):
+        if here.next is None or not falls_through(here):
             return False
-        at = at.next
-        if at is fact:
-            return True
+        here = here.next
+        if here is fact:
+            return not _only_serves(at, fact)
+    return False
+
+
+def _only_serves(value: Instruction, fact: Instruction) -> bool:
+    """Whether `value` is computed just to state `fact`, which must not be used to prove itself."""
+    if value in fact.operands:
+        return True
+    serving: set[Value] = set()
+    pending, seen = [fact], set()
+    while pending:
+        instruction = pending.pop()
+        if instruction not in seen and serving.issuperset(instruction.users):
+            if instruction is value:
+                return True
+            if instruction is fact or not (has_side_effects(instruction) or instruction.is_terminator):
+                serving.add(instruction)
+                pending += [operand for operand in instruction.operands if isinstance(operand, Instruction)]
+        seen.add(instruction)
     return False
 
 
