@@ -16,7 +16,7 @@ from difftest.models.bitcode.bitstream import MASK32
 from difftest.models.bitcode.body import Body, Operands, Readers, exactly
 from difftest.models.bitcode.errors import Malformed, require
 from difftest.models.bitcode.operators import alignment
-from difftest.models.bitcode.types import is_data, pointer_type
+from difftest.models.bitcode.types import UNKNOWN, is_data, pointer_type
 
 _NOT_SYNCHRONISING = ("", "unordered")
 
@@ -24,7 +24,9 @@ _NOT_SYNCHRONISING = ("", "unordered")
 def _alloca(body: Body, operands: Operands) -> Instruction:
     state, layout = body.state, body.state.module.layout
     type_id, count_type_id, count_id, bits, *space = exactly(operands, 4, 5)
-    shape = state.shape(type_id) if bits & numbering.ALLOCA_EXPLICIT_TYPE else state.shape(type_id).pointee
+    shape = state.shape(type_id)
+    if not bits & numbering.ALLOCA_EXPLICIT_TYPE:  # LLVM takes the first member of any type for a pointee
+        shape = shape.pointee if shape.member() is UNKNOWN else shape.member()
     count_id &= MASK32
     if count_type_id & MASK32 < len(state.types):
         count = body.by_id(count_id, state.shape(count_type_id).type)

@@ -1,8 +1,10 @@
 """Upgrades of named metadata: module flags, linker options and NVPTX annotations."""
 
+from difftest.ir.attributes import Attributes
 from difftest.ir.metadata import MDNode, MDString, Metadata
 from difftest.ir.module import Function, GlobalValue, Module
 from difftest.ir.types import I8
+from difftest.models.bitcode.errors import require
 from difftest.models.bitcode.upgrade.nodes import members, number, number_of, string_of, value_of
 
 FLAGS = "llvm.module.flags"
@@ -87,17 +89,22 @@ def upgrade_nvvm_annotations(module: Module) -> None:
     annotations[:] = kept
 
 
+def _parameter(function: Function, position: int) -> Attributes:
+    """Annotations count parameters from 1."""
+    require(position <= len(function.arguments), "an attribute is past the last parameter")
+    return function.attributes.parameters.setdefault(position - 1, {})
+
+
 def _apply_annotation(function: Function, key: str, metadata: Metadata | None) -> bool:
     attributes, value = function.attributes, number_of(metadata) or 0
     if key == "kernel":
         function.convention = "ptx_kernel" if value else function.convention
     elif key == "align":
-        place = attributes.parameters.setdefault((value >> 16) - 1, {}) if value >> 16 else attributes.result
+        place = _parameter(function, value >> 16) if value >> 16 else attributes.result
         place["alignstack"] = value & 0xFFFF
     elif key == "grid_constant":
         for position in members(metadata):
-            parameter = attributes.parameters.setdefault((number_of(position) or 0) - 1, {})
-            parameter['"nvvm.grid_constant"'] = None
+            _parameter(function, number_of(position) or 0)['"nvvm.grid_constant"'] = None
     elif key in _NVVM_SCALARS:
         attributes.function[f'"nvvm.{_NVVM_SCALARS[key]}"'] = str(value)
     elif key in _NVVM_VECTORS:
