@@ -1,0 +1,14 @@
+; RUN: llc -O0 -mtriple=spirv64-unknown-unknown %s -o -
+; difftest: {"format": 1, "target": "spirv", "verdict": "crash", "blame": "llvm", "signature": "fatal error: unable to legalize instruction G_PHI", "llvm": "22.1.0", "status": "open", "note": "Integers of odd widths are widened only where they are scalars: a phi of a vector of them cannot be legalised."}
+
+target triple = "spirv64-unknown-unknown"
+
+define <2 x i8> @f() {
+entry:
+  br label %next
+
+next:
+  %merged = phi <2 x i2> [ zeroinitializer, %entry ]
+  %v = sext <2 x i2> %merged to <2 x i8>
+  ret <2 x i8> %v
+}
