@@ -17,32 +17,22 @@ def holds_at(fact: Instruction, at: Instruction, dominance: Dominance) -> bool:
         return fact.function is at.function and dominance.dominates(fact, at)
     if dominance.order.precedes(fact, at):
         return True
-    here = at
-    for _ in range(_LOOKAHEAD - 1):
-        if here.next is None or not falls_through(here):
-            return False
-        here = here.next
-        if here is fact:
-            return not _only_serves(at, fact)
+    run = [at]
+    while len(run) < _LOOKAHEAD and (following := run[-1].next) and falls_through(run[-1]):
+        if following is fact:
+            return not _only_serves(run, fact)
+        run.append(following)
     return False
 
 
-def _only_serves(value: Instruction, fact: Instruction) -> bool:
-    """Whether `value` is computed just to state `fact`, which must not be used to prove itself."""
-    if value in fact.operands:
-        return True
-    serving: set[Value] = set()
-    pending, seen = [fact], set()
-    while pending:
-        instruction = pending.pop()
-        if instruction not in seen and serving.issuperset(instruction.users):
-            if instruction is value:
-                return True
-            if instruction is fact or not (has_side_effects(instruction) or instruction.is_terminator):
-                serving.add(instruction)
-                pending += [operand for operand in instruction.operands if isinstance(operand, Instruction)]
-        seen.add(instruction)
-    return False
+def _only_serves(run: list[Instruction], fact: Instruction) -> bool:
+    """Whether the first of the instructions that lead up to `fact` is computed just to state it."""
+    serving: set[Value] = set() if fact.use_count else {fact}
+    for instruction in reversed(run):
+        users = instruction.users
+        if users and serving.issuperset(users) and not has_side_effects(instruction):
+            serving.add(instruction)
+    return run[0] in serving or run[0] in fact.operands
 
 
 def is_assumed(condition: Value, at: Instruction, dominance: Dominance) -> bool:
