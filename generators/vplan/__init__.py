@@ -65,7 +65,7 @@ def _write_nest(loop: Loop) -> None:
 def _module_text(loop: Loop) -> str:
     choices, machine = loop.choices, loop.machine
     attributes = dict.fromkeys(("mustprogress", "nofree", "nosync")) | machine.attributes(choices)
-    if choices.feature("optimise for size", 0.03):
+    if choices.feature("optimise for size", 0.02):
         attributes |= dict.fromkeys(choices.pick((("optsize",), ("optsize", "minsize"))))
     if choices.feature("finite maths", 0.1):
         attributes |= dict.fromkeys(('"no-nans-fp-math"', '"no-signed-zeros-fp-math"'), "true")

@@ -35,13 +35,15 @@ def choose_counting(loop: Loop) -> Test:
     if choices.feature("counts from elsewhere", 0.15):
         is_free = not loop.trip_count and choices.chance(0.7)
         start = loop.unknown(type) if is_free else Value(type, choices.pick(("1", "1", "2")))
+        if start == bound:
+            start = loop.parameter(type)
     if choices.feature("counts in strides", 0.06):
         step = loop.unknown(type).name if choices.chance(0.2) else choices.pick(("2", "3", "4"))
     return _upwards(loop, start, bound, step)
 
 
 def _trip_count(loop: Loop, type: str) -> Value:
-    loop.is_short = loop.choices.feature("short loop", 0.25)
+    loop.is_short = loop.choices.feature("short loop", 0.2)
     counts = _SHORT_TRIP_COUNTS if loop.is_short else _TRIP_COUNTS
     loop.trip_count = loop.choices.pick([count for count in counts if count < 2 ** (bits(type) - 1)])
     return Value(type, str(loop.trip_count))
@@ -87,10 +89,10 @@ def _upwards(loop: Loop, start: Value, bound: Value, step: str) -> Test:
 
     def test() -> Value:
         counted = advance()
+        if not loop.in_lockstep and choices.chance(0.1):
+            counted = loop.counter
         predicate = choices.pick(("sge", "uge", "sgt") + ("eq",) * (4 if step == "1" else 0))
-        return loop.define(
-            "i1", f"icmp {predicate} {loop.counter if choices.chance(0.1) else counted}, {bound.name}"
-        )
+        return loop.define("i1", f"icmp {predicate} {counted}, {bound.name}")
 
     return test
 

@@ -177,7 +177,7 @@ def update(loop: Loop) -> None:
     type, array = loop.number_type(), new_array(loop)
     source = element(loop, type, array, loop.counter)
     value = loop.offer(read(loop, type, source))
-    distance = Value("i32", loop.choices.pick(("0", "0", "0", "16", "32", "-16", "5")))
+    distance = Value("i32", loop.choices.weighted(((10, "0"), (2, "-16"), (2, "64"), (1, "16"), (1, "5"))))
     if distance.name != "0":
         loop.options.append("-store-to-load-forwarding-conflict-detection=false")
     value = loop.define(

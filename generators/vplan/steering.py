@@ -47,7 +47,7 @@ def choose_hints(choices: Choices, machine: Machine, *, is_short: bool = False) 
     if not choices.feature("unforced", 0.03):
         hints.append(("vectorize.enable", True))
     copies = choices.pick((0, 0, 1, 1, 1, 2, 2, 2, 4))  # 0 leaves the choice to LLVM
-    if not choices.feature("chosen width", 0.1 if machine.needs_width or is_short else 0.4):
+    if not choices.feature("chosen width", 0.1 if machine.needs_width or is_short else 0.36):
         width = choices.weighted(((10, 4), (8, 2), (5, 8), (3, 16), (2, 1), (1, 32)))
         hints.append(("vectorize.width", width))
         if width == 1:  # the loop is only interleaved, by a plan in which every value is a scalar

@@ -23,6 +23,14 @@ def test_a_seed_fixes_the_case():
 
 def test_every_machine_and_construct_is_reached():
     text = "".join(case.data for case in generated(generate, 300))
-    machines = ("x86_64", "+neon", "+sve", "riscv64", "+mve")
+    machines = ("x86_64", "+neon", "+sve", "riscv64", "+mve", "s390x", "wasm32", "hexagon")
     constructs = ("i24", "bfloat", "switch", "@llvm.sincos", "abi-variant", "%last", "%acc", "%out", "%stay")
+    constructs += (
+        "%outer",
+        "branch_weights",
+        "parallel_accesses",
+        '"dereferenceable"',
+        "@llvm.vscale",
+        "%test",
+    )
     assert [wanted for wanted in (*machines, *constructs) if wanted not in text] == []
