@@ -50,6 +50,7 @@ from difftest.oracle.spirv_answers import (
 ADDRESS_ORDERS = 24
 """How many orders of LLVM's address-keyed tables the model tries before a difference counts."""
 
+_DECLARED = "declared pointee"
 _SHOWN_DIFFERENCES = 12
 _SPIRV_SCALARS = (VOID, I1, I8, I16, I32, I64, HALF, FLOAT, DOUBLE)
 
@@ -101,18 +102,25 @@ def judge_types(seen: Observation) -> Result:
 
 
 def _closest_comparison(seen: Observation) -> tuple[Comparison, int]:
-    """LLVM's answer can depend on addresses, so it agrees if the model gives it in some order of them."""
+    """LLVM's answer can depend on addresses, so it agrees if the model gives it in some order of them.
+
+    The declarations come from another run of LLVM than the rest, with other addresses, so each run is
+    matched with an order of its own.
+    """
     answers, declared = read_pass_output(seen.after_deduction), read_declared_pointees(seen.assembly)
-    comparisons = []
+    in_pass: list[list[Difference]] = []
+    in_spirv: list[list[Difference]] = []
     for order in range(ADDRESS_ORDERS):
         module = parse_module(seen.input)
         deduction = deduce(module, function_pointers=seen.function_pointers, address_order=order)
-        comparisons.append(_compare(module, deduction, answers, declared))
-        if not comparisons[-1].differences:
-            return comparisons[-1], order
-        if not deduction.met_unordered:
+        comparison = _compare(module, deduction, answers, declared)
+        in_pass.append([each for each in comparison.differences if each.aspect != _DECLARED])
+        in_spirv.append([each for each in comparison.differences if each.aspect == _DECLARED])
+        fewest = min(in_pass, key=len) + min(in_spirv, key=len)
+        if not fewest or not deduction.met_unordered:
             break
-    return comparisons[0], 0
+    is_leftover = any(_shows_leftover(each, deduction) for each in fewest)
+    return replace(comparison, differences=fewest, shows_leftover=is_leftover), order
 
 
 def _mismatch(comparison: Comparison) -> Result:
@@ -151,7 +159,7 @@ def _compare(
             declaration, type = (place[0], str(value.index)), attribute_type(value) or type
         theirs = None if value in overwritten else declared.get(declaration)
         if theirs and (mine := _as_spirv_declares(type)):
-            comparison.add("declared pointee", value, place, [mine], [theirs])
+            comparison.add(_DECLARED, value, place, [mine], [theirs])
             revealed = True
         comparison.compared += revealed
         comparison.unrevealed += not revealed
@@ -161,7 +169,6 @@ def _compare(
         if None not in casts:
             ours = map(_as_llvm_prints, deduction.casts.get((function, value), []))
             comparison.add("casts", value, place, set(ours), set(filter(None, casts)))
-    comparison.shows_leftover = any(_shows_leftover(each, deduction) for each in comparison.differences)
     return comparison
 
 

@@ -14,6 +14,7 @@ from generators.spirv import generate
 from tests.support import difftest, first_model_finding, generated
 
 TRIPLE = 'target triple = "spirv64-unknown-unknown"\n'
+EVENT = 'target("spirv.Event")'
 KERNEL = (
     TRIPLE
     + """
@@ -119,6 +120,22 @@ def test_a_type_from_freed_memory_is_blamed_on_llvm(llvm):
     assert judge_types(seen._replace(after_deduction=reused)).blame == "llvm"
     unrelated = re.sub(r"%q, metadata \S+", "%q, metadata half", seen.after_deduction)
     assert judge_types(seen._replace(after_deduction=unrelated)).blame == "unknown"
+
+
+def test_each_run_of_llvm_may_have_its_own_order_of_addresses(llvm):
+    def copying(*codes):
+        names = [f"@_Z21async_work_group_copyPU3AS3{code}PU3AS1K{code}j9ocl_event" for code in codes]
+        arguments = f"ptr addrspace(3) %to, ptr addrspace(1) %from, i32 1, {EVENT} poison"
+        lines = [
+            f"declare {EVENT} {name}(ptr addrspace(3), ptr addrspace(1), i32, {EVENT})" for name in names
+        ]
+        lines += ["define void @f(ptr addrspace(3) %to, ptr addrspace(1) %from) {"]
+        lines += [f"call {EVENT} {name}({arguments})" for name in names]
+        return observe(BackEnd(llvm), TRIPLE + "\n".join([*lines, "ret void", "}"]))
+
+    both = copying("i", "s")
+    for code, verdict in (("i", "agree"), ("s", "agree"), ("l", "mismatch")):
+        assert judge_types(both._replace(assembly=copying(code).assembly)).verdict == verdict
 
 
 def test_nothing_compared_is_not_agreement(llvm):
