@@ -1,5 +1,5 @@
 ; RUN: opt -passes=sroa -S %s
-; difftest: {"format": 1, "target": "sroa", "verdict": "miscompile", "blame": "llvm", "signature": "an address that is stored through itself escapes unnoticed", "llvm": "22.1.0", "status": "open", "note": "The walk from a phi or select visits a store once, so it misses that the store's value is the same address, and the slot is split although it escapes."}
+; difftest: {"format": 1, "target": "sroa", "verdict": "miscompile", "blame": "llvm", "signature": "an address that is stored through itself escapes unnoticed", "llvm": "22.1.0", "status": "open", "note": "The walk from a phi or select misses a store of that same address through it: the slot is split although it escapes."}
 
 define i8 @f(i1 noundef %c) {
   %first = alloca [9 x i8], align 8

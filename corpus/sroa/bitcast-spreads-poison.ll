@@ -1,5 +1,5 @@
 ; RUN: opt -passes=sroa -S %s
-; difftest: {"format": 1, "target": "sroa", "settings": {"mode": "modify-cfg"}, "verdict": "miscompile", "blame": "llvm", "signature": "poison spreads between lanes in a bitcast", "llvm": "22.1.0", "status": "open", "note": "The slot is kept in a type with wider lanes, so one poison lane poisons its neighbours on the way through."}
+; difftest: {"format": 1, "target": "sroa", "settings": {"mode": "modify-cfg"}, "verdict": "miscompile", "blame": "llvm", "signature": "poison spreads between lanes in a bitcast", "llvm": "22.1.0", "status": "open", "note": "Poison is kept byte by byte in memory, but not in the values that replace it: the slot is kept in a type with wider lanes, so one poison lane poisons its neighbours."}
 
 define <2 x i8> @f() {
   %slot = alloca i16

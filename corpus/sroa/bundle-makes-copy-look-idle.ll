@@ -1,5 +1,5 @@
 ; RUN: opt -passes=sroa -S %s
-; difftest: {"format": 1, "target": "sroa", "verdict": "miscompile", "blame": "llvm", "signature": "a bundle's operand is taken for an end of a memory intrinsic", "llvm": "22.1.0", "status": "open", "note": "A slot that is both a memcpy's source and an operand of its bundle is taken for both ends, so the copy is deleted as idle."}
+; difftest: {"format": 1, "target": "sroa", "verdict": "miscompile", "blame": "llvm", "signature": "a bundle's operand is taken for an end of a memory intrinsic", "llvm": "22.1.0", "status": "open", "note": "Any use of a slot by a memory intrinsic is taken for one of its ends: a slot that is the source and in a bundle seems to be both, so the copy is deleted as idle."}
 
 define void @f(ptr noundef %out) {
   %slot = alloca i8

@@ -1,5 +1,5 @@
 ; RUN: opt -passes=sroa -S %s
-; difftest: {"format": 1, "target": "sroa", "verdict": "crash", "blame": "llvm", "signature": "assertion in AllocaSlices::SliceBuilder::visitMemSetInst: Pointer use is not the destination?", "llvm": "22.1.0", "status": "open", "note": "Any use of a slot by a memset is taken for its destination, though it may be an operand of a bundle."}
+; difftest: {"format": 1, "target": "sroa", "verdict": "crash", "blame": "llvm", "signature": "assertion in AllocaSlices::SliceBuilder::visitMemSetInst: Pointer use is not the destination?", "llvm": "22.1.0", "status": "open", "note": "Any use of a slot by a memory intrinsic is taken for one of its ends: a memset asserts when the use is an operand of a bundle."}
 
 define void @f(ptr %out) {
   %slot = alloca i8

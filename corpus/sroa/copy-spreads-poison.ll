@@ -1,5 +1,5 @@
 ; RUN: opt -passes=sroa -S %s
-; difftest: {"format": 1, "target": "sroa", "settings": {"mode": "modify-cfg"}, "verdict": "miscompile", "blame": "llvm", "signature": "poison spreads when a copy becomes a load and a store", "llvm": "22.1.0", "status": "open", "note": "A memcpy becomes a typed load and store, so one poison byte poisons its neighbours."}
+; difftest: {"format": 1, "target": "sroa", "settings": {"mode": "modify-cfg"}, "verdict": "miscompile", "blame": "llvm", "signature": "poison spreads when a copy becomes a load and a store", "llvm": "22.1.0", "status": "open", "note": "Poison is kept byte by byte in memory, but not in the values that replace it: a memcpy becomes a typed load and store, so one poison byte poisons its neighbours."}
 
 define void @f(ptr %out) {
   %slot = alloca i16

@@ -1,5 +1,5 @@
 ; RUN: opt -passes=sroa -S %s
-; difftest: {"format": 1, "target": "sroa", "verdict": "crash", "blame": "llvm", "signature": "a store of an address through itself is freed twice", "llvm": "22.1.0", "status": "open", "note": "A store that uses a select both directly and through a bitcast is queued twice, and is rewritten again after it is freed."}
+; difftest: {"format": 1, "target": "sroa", "verdict": "crash", "blame": "llvm", "signature": "a store of an address through itself is freed twice", "llvm": "22.1.0", "status": "open", "note": "The walk from a phi or select misses a store of that same address through it: the store is then queued twice, and rewritten again after it is freed."}
 
 define void @f(i1 %c, ptr %other) {
   %slot = alloca ptr

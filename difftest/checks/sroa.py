@@ -25,7 +25,6 @@ from difftest.models import sroa as model
 from difftest.oracle import Llvm, LlvmFault, LlvmRefusal
 from difftest.oracle.signatures import verifier_signature
 from difftest.oracle.sroa import Transformation, pass_name, transform, transform_ahead
-from difftest.semantics.causes import is_only_a_symptom
 from difftest.semantics.refinement import CAREFUL, QUICK, Effort
 
 MODES = ("modify-cfg", "preserve-cfg")
@@ -60,7 +59,7 @@ def _check_mode(case: Case, llvm: Llvm, preserve_cfg: bool, effort: Effort) -> R
 
     def renamed(result: Result, text: str) -> Result:
         symptom = result.signature or ""
-        if result.fault[:2] != (Verdict.MISCOMPILE, Blame.LLVM) or not is_only_a_symptom(symptom):
+        if result.fault[:2] != (Verdict.MISCOMPILE, Blame.LLVM):
             return result
         return replace(result, signature=trigger(text, symptom, symptoms_of) or symptom)
 
@@ -83,7 +82,7 @@ def _with_cause(failure: Result, case: Case, llvm: Llvm, run_llvm: Callable[[str
     cause: object = None
     if failure.verdict is Verdict.INVALID_OUTPUT:
         cause = cause_of_refusal(failure.detail)
-    elif failure.verdict is Verdict.CRASH:
+    elif failure.verdict in (Verdict.CRASH, Verdict.HANG):
         cause = attempt(
             lambda: cause_of_crash(str(failure.signature), lambda: llvm.normalize(case.data), is_cured)
         )

@@ -16,12 +16,14 @@ from typing import Final
 
 from difftest.ir import Module, parse_module, print_module
 from difftest.ir.calls import Call
-from difftest.ir.constants import TRUE, Constant
-from difftest.ir.instructions import Alloca, Instruction, Load, Phi, Select, Store, UnaryOp
+from difftest.ir.constants import TRUE, Constant, Poison
+from difftest.ir.dominators import reverse_post_order
+from difftest.ir.instructions import Alloca, GetElementPtr, Instruction, Load, Select, Store, UnaryOp
 from difftest.ir.types import I8, X86_FP80, ArrayType, PointerType, VectorType
 from difftest.ir.values import Value
 from difftest.models.sroa.aggregates import DERIVING_OPCODES
 from difftest.models.sroa.analysis.pointers import strip_constant_offsets
+from difftest.semantics.causes import LOST_BITS, is_only_a_symptom
 
 _BARRIERS: Final = ("llvm.launder.invariant.group", "llvm.strip.invariant.group")
 _REFUSALS: Final = {
@@ -114,14 +116,30 @@ def _freeze_addresses_stored_through_themselves(module: Module) -> None:
 
 
 def _choices_behind(pointer: Value) -> set[Value]:
-    """The phis and selects that it comes from."""
+    """The phis and selects that it comes from, and the indices and loads that SROA turns into those."""
     seen, pending = set(), [pointer]
     while pending:
         value = pending.pop()
-        if isinstance(value, Instruction) and value.opcode in DERIVING_OPCODES and value not in seen:
+        if isinstance(value, Instruction) and value not in seen:
             seen.add(value)
-            pending += [operand for operand in value.operands if isinstance(operand.type, PointerType)]
-    return {value for value in seen if isinstance(value, Phi | Select)}
+            pending += value.operands if value.opcode in DERIVING_OPCODES else ()
+    return {value for value in seen if value.opcode in ("phi", "select", "zext") or _loads_a_pointer(value)}
+
+
+def _loads_a_pointer(value: Value) -> bool:
+    return isinstance(value, Load) and isinstance(value.type, PointerType)
+
+
+def _cut_unreachable_cycles(module: Module) -> None:
+    for function in module.definitions:
+        reachable = set(reverse_post_order(function))
+        for gep in function.instructions():
+            if (
+                isinstance(gep, GetElementPtr)
+                and gep.block not in reachable
+                and isinstance(gep.pointer, Select)
+            ):
+                gep.set_operand(0, Poison(gep.pointer.type))
 
 
 def _pin_overlong_loads(module: Module) -> None:
@@ -134,18 +152,20 @@ def _pin_overlong_loads(module: Module) -> None:
             load.volatile |= layout.store_size(load.type) > room
 
 
-_TRIGGERS: Final[dict[str, Callable[[Module], None]]] = {
+_NARROW_TRIGGERS: Final[dict[str, Callable[[Module], None]]] = {
     "a load is hoisted above a call that does not return": _let_halting_calls_write,
     "a memory intrinsic keeps a dereferenceable size that its slot has lost": _drop_dereferenceable,
     "a bundle's operand is taken for an end of a memory intrinsic": _drop_bundles,
     "an address that is stored through itself escapes unnoticed": _freeze_addresses_stored_through_themselves,
     "an access through an invariant-group barrier is lost": _drop_barriers,
+}
+_BROAD_TRIGGERS: Final[dict[str, Callable[[Module], None]]] = {
     "data is lost at an atomic access": _drop_atomicity,
     "data is lost from a slot whose type has tail padding": _drop_tail_padding,
     "old contents survive the start of a new lifetime": _drop_lifetimes,
     "constant folding changes the bits of an x86_fp80": _hide_constants_from_x87,
 }
-"""The narrowest changes come first, as a broad one may cure a fault by chance."""
+"""These may cure a fault by chance, so they come last, and only where nothing else names it."""
 
 
 _CRASH_TRIGGERS: Final = (
@@ -160,8 +180,9 @@ _CRASH_TRIGGERS: Final = (
         "a vector is merged for a load past the end of its slot",
         _pin_overlong_loads,
     ),
+    (("over the",), "a GEP that feeds its own select is unfolded for ever", _cut_unreachable_cycles),
 )
-"""Crashes whose signature starts like this may have any cause."""
+"""Crashes and hangs whose signature starts like this may have any cause."""
 
 
 def cause_of_crash(signature: str, read: Callable[[], str], is_cured: Callable[[str], bool]) -> str | None:
@@ -178,9 +199,12 @@ def cause_of_crash(signature: str, read: Callable[[], str], is_cured: Callable[[
 
 def trigger(text: str, symptom: str, symptoms_of: Callable[[str], Container[str] | None]) -> str | None:
     """The name of the fault, if a feature explains it. `symptoms_of` gives None when it cannot tell."""
+    is_nameless = is_only_a_symptom(symptom)
+    if not is_nameless and symptom != LOST_BITS:  # Any lost store can look like that beside a narrow type.
+        return None
     module = parse_module(text)
     text = print_module(module)
-    for name, remove in _TRIGGERS.items():
+    for name, remove in (_NARROW_TRIGGERS | _BROAD_TRIGGERS if is_nameless else _NARROW_TRIGGERS).items():
         remove(module)
         previous, text = text, print_module(module)
         if text != previous and (left := symptoms_of(text)) is not None and symptom not in left:
