@@ -10,6 +10,7 @@ from difftest.ir.module import Argument, Function, GlobalVariable, Module
 from difftest.models.bitcode.attribute_arguments import as_signed
 from difftest.models.bitcode.bitstream import MASK32
 from difftest.models.bitcode.debug_history import old_signed
+from difftest.models.bitcode.metadata_table import MetadataTable
 from difftest.models.bitcode.upgrade.nodes import is_kind, members, value_of
 
 _FORWARD_DECLARATION = 4
@@ -19,7 +20,7 @@ _LOCAL_SCOPES = ("DISubprogram", "DILexicalBlock", "DILexicalBlockFile")
 class OldDebugInfo:
     """Notes the records that hold what has since moved, and moves it once their block is complete."""
 
-    def __init__(self, module: Module, table: list[Metadata | None]) -> None:
+    def __init__(self, module: Module, table: MetadataTable) -> None:
         self._subprograms: dict[Function, MDNode] = {}
         self.has_old_expressions = False
         self.broken: set[Metadata] = set()
@@ -52,7 +53,7 @@ class OldDebugInfo:
     def index_types(self) -> None:
         """A definition goes before a declaration of the same identifier."""
         for _, id, node in sorted(self._identified, key=lambda entry: entry[0]):
-            self._types.setdefault(self._table[id & MASK32], node)
+            self._types.setdefault(self._table.find(id), node)
         self._identified.clear()
 
     def type_of(self, reference: Field) -> Field:
@@ -85,13 +86,13 @@ class OldDebugInfo:
 
     def _link_function(self, subprogram: MDNode, id: int) -> None:
         """A subprogram named its function; now the function names it."""
-        function = value_of(self._table[id & MASK32])
+        function = value_of(self._table.find(id))
         if isinstance(function, Function):
             self._subprograms[function] = subprogram
 
     def _link_unit(self, unit: MDNode, id: int) -> None:
         """A unit listed its subprograms; now each names the unit."""
-        for subprogram in members(self._table[id & MASK32]):
+        for subprogram in members(self._table.find(id)):
             if isinstance(subprogram, MDNode) and subprogram.kind == "DISubprogram":
                 subprogram.fields["unit"] = unit
 
