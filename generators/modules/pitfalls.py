@@ -2,7 +2,7 @@
 
 Most of them end the case: LLVM refuses the file, dies, or prints what it cannot parse. Left to chance, some
 would be in every other module and some in none. So the other generators step around them, and one module in
-eight is given one, and only one. There they stop avoiding it, which tests a fix beyond the example.
+32 is given one, and only one. There they stop avoiding it, which tests a fix beyond the example.
 """
 
 from __future__ import annotations
@@ -21,7 +21,8 @@ EQUIVALENTS = "dso_local_equivalent in an address space"
 UNNAMED_BLOCKS = "addresses of unnamed blocks"
 HIDDEN_STRUCTS = "structs that only an attachment mentions"
 
-_SHARE = 0.125
+_SHARE = 1 / 32
+"""Small, since such a case finds nothing new on LLVM 22, and `replay` already watches the examples."""
 
 
 class Pitfall(NamedTuple):
