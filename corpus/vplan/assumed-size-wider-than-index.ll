@@ -1,5 +1,5 @@
 ; RUN: opt -passes=loop-vectorize -mtriple=x86_64-unknown-linux-gnu -vplan-verify-each -S %s
-; difftest: {"format": 1, "target": "vplan", "verdict": "crash", "blame": "llvm", "signature": "assertion in APInt::compare from ScalarEvolution::SimplifyICmpOperands: Bit widths must be same for comparison", "llvm": "22.1.0", "status": "open", "upstream": "https://github.com/llvm/llvm-project/issues/217547", "note": "The size in a dereferenceable assumption is used in its own type, which need not be the pointer's index type; here it is compared with a constant size."}
+; difftest: {"format": 1, "target": "vplan", "verdict": "crash", "blame": "llvm", "signature": "assertion in APInt::compare from ScalarEvolution::SimplifyICmpOperands: Bit widths must be same for comparison", "llvm": "22.1.0", "status": "open", "upstream": "https://github.com/llvm/llvm-project/issues/217547", "note": "Proving a loop's loads safe uses the size of a dereferenceable assumption in its own type, not the pointer's index type: here it is compared with a constant size."}
 
 target datalayout = "p:32:32"
 

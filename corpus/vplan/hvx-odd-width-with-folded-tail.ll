@@ -1,5 +1,5 @@
 ; RUN: opt -passes=loop-vectorize -vplan-verify-each -hexagon-autohvx -S %s
-; difftest: {"format": 1, "target": "vplan", "llvm_options": ["-hexagon-autohvx"], "verdict": "crash", "blame": "llvm", "signature": "assertion in LoopVectorizationCostModel::computeMaxVF: MaxFixedVF must be a power of 2", "llvm": "22.1.0", "status": "open", "note": "Hexagon's least width for an i5 is no power of two (as in hvx-width-from-odd-integer), which folding the tail asserts."}
+; difftest: {"format": 1, "target": "vplan", "llvm_options": ["-hexagon-autohvx"], "verdict": "crash", "blame": "llvm", "signature": "assertion in LoopVectorizationCostModel::computeMaxVF: MaxFixedVF must be a power of 2", "llvm": "22.1.0", "status": "open", "note": "Hexagon's least width is the register's size over the smallest type's, which for an i5 is no power of two: folding the tail asserts."}
 
 target triple = "hexagon-unknown-linux-musl"
 

@@ -1,5 +1,5 @@
 ; RUN: opt -passes=loop-vectorize -vplan-verify-each -S %s
-; difftest: {"format": 1, "target": "vplan", "verdict": "crash", "blame": "llvm", "signature": "assertion in ConstantExpr::getCast from tryToFoldLiveIns: Invalid constantexpr cast!", "llvm": "22.1.0", "status": "open", "note": "Matching an in-loop multiply-accumulate takes an fptoui for an extension (as in in-loop-product-of-truncation); on MVE this needs no options."}
+; difftest: {"format": 1, "target": "vplan", "verdict": "crash", "blame": "llvm", "signature": "assertion in ConstantExpr::getCast from tryToFoldLiveIns: Invalid constantexpr cast!", "llvm": "22.1.0", "status": "open", "note": "Matching an in-loop multiply-accumulate takes any cast for an extension: here an fptoui, and on MVE this needs no options."}
 
 target triple = "thumbv8.1m.main-none-none-eabi"
 

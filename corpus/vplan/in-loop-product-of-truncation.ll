@@ -1,5 +1,5 @@
 ; RUN: opt -passes=loop-vectorize -mtriple=x86_64-unknown-linux-gnu -vplan-verify-each -prefer-inloop-reductions -S %s
-; difftest: {"format": 1, "target": "vplan", "llvm_options": ["-prefer-inloop-reductions"], "verdict": "crash", "blame": "llvm", "signature": "assertion in APInt::trunc from canConstantBeExtended: Invalid APInt Truncate request", "llvm": "22.1.0", "status": "open", "note": "Matching an in-loop multiply-accumulate takes a trunc for an extension, and truncates the constant factor to a wider type."}
+; difftest: {"format": 1, "target": "vplan", "llvm_options": ["-prefer-inloop-reductions"], "verdict": "crash", "blame": "llvm", "signature": "assertion in APInt::trunc from canConstantBeExtended: Invalid APInt Truncate request", "llvm": "22.1.0", "status": "open", "note": "Matching an in-loop multiply-accumulate takes any cast for an extension: here a trunc, so the constant factor is truncated to a wider type."}
 
 define void @f(ptr %a) {
 entry:

@@ -1,5 +1,5 @@
 ; RUN: opt -passes=loop-vectorize -mtriple=x86_64-unknown-linux-gnu -vplan-verify-each -prefer-inloop-reductions -S %s
-; difftest: {"format": 1, "target": "vplan", "llvm_options": ["-prefer-inloop-reductions"], "verdict": "crash", "blame": "llvm", "signature": "assertion in cast from VPIRFlags::applyFlags: cast<Ty>() argument of incompatible type!", "llvm": "22.1.0", "status": "open", "note": "Matching an in-loop multiply-accumulate takes a trunc for an extension (as in in-loop-product-of-truncation), and gives its flags to another instruction."}
+; difftest: {"format": 1, "target": "vplan", "llvm_options": ["-prefer-inloop-reductions"], "verdict": "crash", "blame": "llvm", "signature": "assertion in cast from VPIRFlags::applyFlags: cast<Ty>() argument of incompatible type!", "llvm": "22.1.0", "status": "open", "note": "Matching an in-loop multiply-accumulate takes any cast for an extension: here a trunc, whose flags go to another instruction."}
 
 define void @f(i16 %a, ptr %b) {
 entry:

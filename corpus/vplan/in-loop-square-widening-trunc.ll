@@ -1,5 +1,5 @@
 ; RUN: opt -passes=loop-vectorize -mtriple=x86_64-unknown-linux-gnu -vplan-verify-each -prefer-inloop-reductions -S %s
-; difftest: {"format": 1, "target": "vplan", "llvm_options": ["-prefer-inloop-reductions"], "verdict": "crash", "blame": "llvm", "signature": "assertion in CastInst::Create from VPWidenCastRecipe::execute: Invalid cast!", "llvm": "22.1.0", "status": "open", "note": "Matching an in-loop multiply-accumulate takes a trunc for an extension (as in in-loop-product-of-truncation), and rebuilds it to a wider type; a release build emits invalid IR."}
+; difftest: {"format": 1, "target": "vplan", "llvm_options": ["-prefer-inloop-reductions"], "verdict": "crash", "blame": "llvm", "signature": "assertion in CastInst::Create from VPWidenCastRecipe::execute: Invalid cast!", "llvm": "22.1.0", "status": "open", "note": "Matching an in-loop multiply-accumulate takes any cast for an extension: here a trunc, which is rebuilt to a wider type; a release build emits invalid IR."}
 
 define void @f(i16 %a, ptr %b) #0 {
 entry:

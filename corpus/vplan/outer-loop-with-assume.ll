@@ -1,5 +1,5 @@
 ; RUN: opt -passes=loop-vectorize -mtriple=x86_64-unknown-linux-gnu -vplan-verify-each -enable-vplan-native-path -S %s
-; difftest: {"format": 1, "target": "vplan", "llvm_options": ["-enable-vplan-native-path"], "verdict": "crash", "blame": "llvm", "signature": "assertion in getIntrinsicNameImpl: This version of getName is for overloaded intrinsics only", "llvm": "22.1.0", "status": "open", "upstream": "https://github.com/llvm/llvm-project/issues/131071", "note": "The VPlan-native path checks no instruction of an outer loop for legality (as in outer-loop-with-extractvalue), and widens llvm.assume."}
+; difftest: {"format": 1, "target": "vplan", "llvm_options": ["-enable-vplan-native-path"], "verdict": "crash", "blame": "llvm", "signature": "assertion in getIntrinsicNameImpl: This version of getName is for overloaded intrinsics only", "llvm": "22.1.0", "status": "open", "upstream": "https://github.com/llvm/llvm-project/issues/131071", "note": "The VPlan-native path checks no instruction of an outer loop for legality: it widens llvm.assume."}
 
 declare void @llvm.assume(i1)
 

@@ -1,5 +1,5 @@
 ; RUN: opt -passes=loop-vectorize -vplan-verify-each -enable-vplan-native-path -S %s
-; difftest: {"format": 1, "target": "vplan", "llvm_options": ["-enable-vplan-native-path"], "verdict": "crash", "blame": "llvm", "signature": "assertion in ScalableVectorType::get from VPInstruction::generate: Element type of a VectorType must be an integer, floating point, or pointer type.", "llvm": "22.1.0", "status": "open", "upstream": "https://github.com/llvm/llvm-project/issues/131071", "note": "The VPlan-native path checks no instruction of an outer loop for legality (as in outer-loop-with-extractvalue), and broadcasts a metadata operand to a scalable vector."}
+; difftest: {"format": 1, "target": "vplan", "llvm_options": ["-enable-vplan-native-path"], "verdict": "crash", "blame": "llvm", "signature": "assertion in ScalableVectorType::get from VPInstruction::generate: Element type of a VectorType must be an integer, floating point, or pointer type.", "llvm": "22.1.0", "status": "open", "upstream": "https://github.com/llvm/llvm-project/issues/131071", "note": "The VPlan-native path checks no instruction of an outer loop for legality: it broadcasts a metadata operand to a scalable vector."}
 
 target triple = "riscv64-unknown-linux-gnu"
 
