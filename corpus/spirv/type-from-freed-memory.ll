@@ -1,5 +1,5 @@
 ; RUN: llc -O0 -mtriple=spirv64-unknown-unknown %s -o -
-; difftest: {"format": 1, "target": "spirv", "verdict": "mismatch", "blame": "llvm", "signature": "type left over from a deleted instruction", "llvm": "22.1.0", "status": "open", "note": "The deduction keeps the type of a deleted aggregate load under its address, and a constant made later at that address inherits it."}
+; difftest: {"format": 1, "target": "spirv", "settings": {"depends-on": "memory layout"}, "verdict": "mismatch", "blame": "llvm", "signature": "type left over from a deleted instruction", "llvm": "22.1.0", "status": "open", "note": "The deduction keeps the type of a deleted aggregate load under its address, and a constant made later at that address inherits it."}
 
 target triple = "spirv64-unknown-unknown"
 

@@ -57,6 +57,9 @@ def _replay_entry(
     if replayed.change.is_change:  # some faults depend on what the process has done before
         llvm.close()
         replayed = _compared(path, entry, known, judge(case, llvm))
+    luck = entry.case.settings.get("depends-on")
+    if luck and entry.status == "open" and replayed.change.is_change:
+        return Replayed(path, Change.SKIPPED, f"did not show this time; it depends on {luck}")
     return replayed
 
 

@@ -2,6 +2,8 @@ import json
 from pathlib import Path
 from xml.etree import ElementTree
 
+import pytest
+
 from ci.faults.sroa import FAULTS
 from difftest.campaign.corpus import Corpus, packaged_corpus
 from difftest.campaign.launch import conduct, prepare
@@ -10,7 +12,9 @@ from difftest.campaign.run import Policy
 from difftest.campaign.summary import Summary
 from difftest.campaign.upkeep import entry_for
 from difftest.checks.files import load_module
-from difftest.checks.reproducer import load_reproducer, render
+from difftest.checks.reproducer import Reproducer, load_reproducer, render
+from difftest.checks.result import Blame, Result, Verdict
+from difftest.ir.case import Case
 from difftest.oracle import Llvm
 from tests.support import difftest
 
@@ -102,3 +106,12 @@ def test_a_corpus_begun_without_the_packaged_entries_can_take_them_later(tmp_pat
     corpus = Corpus.load(tmp_path / "corpus")
     assert (len(corpus.entries), corpus.damaged) == (len(Corpus.load(packaged_corpus()).entries), {})
     assert HARMLESS in (corpus.root / "sroa" / f"{name}.ll").read_text()
+
+
+@pytest.mark.parametrize(
+    ("settings", "change"), [({}, Change.NOW_FIXED), ({"depends-on": "memory layout"}, Change.SKIPPED)]
+)
+def test_a_fault_that_depends_on_luck_is_not_called_fixed(tmp_path, settings, change):
+    corpus, fault = Corpus(tmp_path), Result(Verdict.CRASH, Blame.LLVM, "SIGSEGV")
+    corpus.add(Reproducer(Case("sroa", HARMLESS, settings=settings), fault, status="open"))
+    assert changes(corpus) == [change]
