@@ -42,6 +42,9 @@ _SMALL_BYTES: Final = bytes(byte % 4 * (byte < 64) for byte in range(256))
 _PLAIN_WORLDS: Final = 4
 """Later ones also have null, aliased, small and badly aligned pointers, which often make a run useless."""
 
+_IN_MEMORY = ("byref", "sret", "inalloca", "preallocated")
+"""Attributes that name a type, and so promise that the argument points at one."""
+
 
 def range_of(attribute: object, width: int) -> tuple[int, int]:
     """The first value and the number of values of `range(i8 low, high)`."""
@@ -50,7 +53,7 @@ def range_of(attribute: object, width: int) -> tuple[int, int]:
 
 
 def may_be_poison(argument: Argument) -> bool:
-    return argument.attributes.keys().isdisjoint(("noundef", "dereferenceable", "byval"))
+    return argument.attributes.keys().isdisjoint(("noundef", "dereferenceable", "byval", *_IN_MEMORY))
 
 
 class World:
@@ -109,6 +112,12 @@ class World:
             block = Block(f"*{key}", shapes[copied].stride, align or shapes.layout.abi_align(copied))
             block.is_private, block.outlives_call = True, False
             return Pointer(self.add(block), 0)
+        for name in _IN_MEMORY:
+            if isinstance(pointee := attributes.get(name), Type):
+                size = max(shapes[pointee].size, _number(attributes, "dereferenceable"))
+                attributes = attributes | {"dereferenceable": size}
+                if name == "sret":
+                    attributes.setdefault("align", shapes.layout.abi_align(pointee))
         value = self.value(key, shape, attributes, is_argument=True)
         if self.number % 4 != 2 or not may_be_poison(argument):
             return value

@@ -200,6 +200,17 @@ def _of_intrinsic(name: str, width: int, arguments: list[Bits]) -> Bits:
             return unsigned_max(left, right)
         case "umin", [left, right]:
             return unsigned_max(left.inverted(), right.inverted()).inverted()
+        case (("smax" | "smin"), [left, right]):
+            # With the sign bits flipped, signed order is unsigned order.
+            flipped = [
+                _of_arithmetic("xor", frozenset(), each, Bits.exactly(width, left.sign))
+                for each in (left, right)
+            ]
+            extreme = _of_intrinsic("u" + name[1:], width, flipped)
+            return _of_arithmetic("xor", frozenset(), extreme, Bits.exactly(width, left.sign))
+        case "fshl", [high, low, amount] if amount.is_constant:
+            joined = Bits(2 * width, high.zeros << width | low.zeros, high.ones << width | low.ones)
+            return joined.shifted("lshr", width - amount.ones % width).resized(width)
         case "ptrmask", [left, right] if left.width == right.width:
             return _of_arithmetic("and", frozenset(), left, right)
     return Bits(width)
