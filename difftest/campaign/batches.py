@@ -15,6 +15,7 @@ from difftest.campaign.pools import resident
 from difftest.campaign.tally import Finding, Tally
 from difftest.checks import target_named
 from difftest.checks.judge import judge
+from difftest.checks.result import Result, Verdict
 from difftest.ir.case import Case
 from difftest.ir.choices import Choices, SeedChoices
 from difftest.ir.errors import DifftestError
@@ -33,6 +34,16 @@ class Outcome:
     sightings: list[tuple[Finding, Case]] = field(default_factory=list)
     seconds: float = 0
     arcs: branches.Arcs = field(default_factory=dict)
+    failures: list[str] = field(default_factory=list)
+    """Of generators. They fail the run, but only at its end, so that one slip does not cost a night."""
+
+    def count_unmade(self, name: str, error: Exception) -> None:
+        self.tally.count(
+            Result(Verdict.UNSUPPORTED, signature="a case that the generator failed to make"), {}
+        )
+        self.failures.append(
+            f"cannot make {name}: {error if isinstance(error, DifftestError) else repr(error)}"
+        )
 
     def judge(self, case: Case, choices: Choices, index: int | None, llvm: Llvm) -> None:
         result = judge(case, llvm)
@@ -50,15 +61,10 @@ def _make_case(
     plan: Plan, target: str, index: int, parents: Parents | None, llvm: Llvm
 ) -> tuple[Case, Choices]:
     choices = SeedChoices(plan.seed, target, index)
-    try:
-        if parents:
-            case = mutant(parents, choices, llvm)
-        else:
-            case = generate(target, choices, malformed=is_malformed_turn(target, index))
-    except DifftestError:
-        raise
-    except Exception as error:
-        raise DifftestError(f"cannot make {target} case {index} of seed {plan.seed}: {error!r}") from error
+    if parents:
+        case = mutant(parents, choices, llvm)
+    else:
+        case = generate(target, choices, malformed=is_malformed_turn(target, index))
     return with_options(case, plan.llvm_options), choices
 
 
@@ -67,7 +73,14 @@ def run_batch(
 ) -> Outcome:
     llvm, outcome, start = resident(llvm), Outcome(target), time.monotonic()
     # All are made before any is judged: a generator runs faster while its code is in the cache.
-    cases = {index: _make_case(plan, target, index, parents.get(index), llvm) for index in indices}
+    cases = {}
+    for index in indices:
+        try:
+            cases[index] = _make_case(plan, target, index, parents.get(index), llvm)
+        except Exception as error:
+            outcome.count_unmade(f"{target} case {index} of seed {plan.seed}", error)
+    if len(outcome.failures) == BATCH_SIZE:  # not a rare slip, so there is nothing to go on with
+        raise DifftestError(outcome.failures[0])
     target_named(target).prepare([case for case, _ in cases.values()], llvm)
     with branches.tracing(outcome.arcs) if traced else nullcontext():
         for index, (case, choices) in cases.items():

@@ -21,6 +21,7 @@ from difftest.campaign import branches
 from difftest.campaign.batches import Outcome
 from difftest.campaign.cases import generate, is_malformed_turn, with_options
 from difftest.campaign.pools import leave, resident
+from difftest.ir.case import Case
 from difftest.ir.choices import ByteChoices
 from difftest.ir.errors import DifftestError
 from difftest.ir.limits import collect_garbage_rarely
@@ -56,18 +57,24 @@ class _Driver:
 
     def test_one_input(self, data: bytes) -> None:
         outcome, choices = self._outcome, ByteChoices(data)
+        is_malformed = is_malformed_turn(outcome.target, choices.below(256))
         try:
-            case = generate(
-                outcome.target, choices, malformed=is_malformed_turn(outcome.target, choices.below(256))
-            )
-            with branches.tracing(outcome.arcs) if self._traced else nullcontext():
-                outcome.judge(with_options(case, self._options), choices, None, resident(self._llvm))
+            case = with_options(generate(outcome.target, choices, malformed=is_malformed), self._options)
         except Exception as error:
-            self._send(DifftestError(f"cannot make or judge a {outcome.target} case: {error!r}"))
+            outcome.count_unmade(f"a {outcome.target} case from Atheris's bytes", error)
+        else:
+            self._judge(case, choices)
         outcome.seconds = time.monotonic() - self._since
         if outcome.seconds >= _REPORT_SECONDS:
             self._send(outcome)
             self._outcome, self._since = Outcome(outcome.target), time.monotonic()
+
+    def _judge(self, case: Case, choices: ByteChoices) -> None:
+        try:
+            with branches.tracing(self._outcome.arcs) if self._traced else nullcontext():
+                self._outcome.judge(case, choices, None, resident(self._llvm))
+        except Exception as error:
+            self._send(DifftestError(f"cannot judge a {case.target} case: {error!r}"))
 
     def _send(self, message: Outcome | DifftestError) -> None:
         try:

@@ -63,6 +63,8 @@ class Campaign:
         self.on_progress: Callable[[Campaign], None] = lambda _: None
         self.investigating: list[Finding] = []
         self.interrupted = False
+        self.failure = ""
+        """The first failure of a generator."""
         self.arcs = branches.load_arcs(folder)
         self._start = time.monotonic() - summary.seconds
         self._saved = -math.inf
@@ -120,6 +122,7 @@ class Campaign:
         spent = self.summary.target_seconds
         spent[outcome.target] = round(spent.get(outcome.target, 0) + outcome.seconds, 3)
         branches.add_arcs(self.arcs, outcome.arcs)
+        self.failure = self.failure or next(iter(outcome.failures), "")
 
     def _record(self, sighting: Finding, case: Case) -> None:
         findings, earlier = self.summary.findings, self.summary.findings.get(sighting.id)

@@ -76,6 +76,8 @@ def concluded(campaign: Campaign) -> int:
         campaign.summary, campaign.folder, campaign.arcs, malformed_fails=campaign.policy.malformed_fails
     )
     show_summary(campaign.summary, campaign.folder)
+    if campaign.failure:
+        raise click.ClickException(campaign.failure)
     if campaign.summary.failing(malformed_too=campaign.policy.malformed_fails):
         return 1
     return INTERRUPTED if campaign.interrupted else 0

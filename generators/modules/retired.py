@@ -103,6 +103,8 @@ class Retired:
         found = re.fullmatch(r"(.*) @([\w.]+)\((.*)\)", self._draft.pick(_INTRINSICS))
         assert found
         result, name, listed = found.groups()
+        if any(f"@llvm.{name}(" in line for line in self._draft.lines):
+            return  # The module has today's intrinsic of that name.
         parameters = [parameter.partition("=") for parameter in listed.split(", ") if parameter]
         arguments = [f"{type} {value or f'%a{n}'}" for n, (type, _, value) in enumerate(parameters)]
         self._declare(f"{result} @llvm.{name}({', '.join(type for type, _, _ in parameters)})")

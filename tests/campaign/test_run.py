@@ -147,3 +147,22 @@ def test_a_full_disk_is_one_clear_line(tmp_path):
     done = difftest(*RUN, "--cases", 1, "--out", tmp_path)
     assert done.returncode == 2
     assert done.stderr.endswith("report.html: cannot write: No space left on device\n")
+
+
+@pytest.mark.parametrize(("odds", "is_finished"), [(4, True), (1, False)])
+def test_a_generators_failure_fails_the_run_and_loses_no_other_case(tmp_path, odds, is_finished):
+    (tmp_path / "shaky.py").write_text(
+        "from difftest.ir.case import Case\n"
+        "def generate(choices):\n"
+        f"    return Case('sroa', f'@g = global i8 {{1 // choices.below({odds})}}')\n"
+    )
+    (tmp_path / "shaky-1.dist-info").mkdir()
+    (tmp_path / "shaky-1.dist-info" / "METADATA").write_text("Name: shaky\nVersion: 1\n")
+    names = ("sroa", *(f"sroa.{number}" for number in range(200)))  # they crowd out the real generator
+    points = "".join(f"{name} = shaky:generate\n" for name in names)
+    (tmp_path / "shaky-1.dist-info" / "entry_points.txt").write_text(f"[difftest.generators]\n{points}")
+    done = difftest(*RUN, "--cases", 20, "--out", tmp_path / "run", env={"PYTHONPATH": str(tmp_path)})
+    assert (done.returncode, done.stderr.count("\n")) == (2, 1)
+    assert "cannot make sroa case" in done.stderr
+    assert cases_done(tmp_path / "run") == 20 * is_finished
+    assert (tmp_path / "run" / "report.html").exists() == is_finished
