@@ -1,5 +1,5 @@
 ; RUN: sh -c 'llvm-as "$@" -o - | llvm-dis' - %s
-; difftest: {"format": 1, "target": "bitcode", "verdict": "mismatch", "blame": "llvm", "signature": "read differently: DIGenericSubrange: distinct", "llvm": "22.1.0", "status": "open", "note": "As for DISubrange, the reader looks at the distinct bit only after it has made the node."}
+; difftest: {"format": 1, "target": "bitcode", "verdict": "mismatch", "blame": "llvm", "signature": "read differently: DIGenericSubrange: distinct", "llvm": "22.1.0", "status": "open", "note": "The reader looks at a record's distinct bit only after it has made the node: a DIGenericSubrange."}
 
 !named = !{!0}
 !0 = distinct !DIGenericSubrange(count: 1, lowerBound: 0, stride: 1)

@@ -1,5 +1,5 @@
 ; RUN: sh -c 'llvm-as "$@" -o - | llvm-dis' - %s
-; difftest: {"format": 1, "target": "bitcode", "verdict": "mismatch", "blame": "llvm", "signature": "read differently: DISubrange: distinct", "llvm": "22.1.0", "status": "open", "note": "The reader looks at the record's distinct bit only after it has made the node."}
+; difftest: {"format": 1, "target": "bitcode", "verdict": "mismatch", "blame": "llvm", "signature": "read differently: DISubrange: distinct", "llvm": "22.1.0", "status": "open", "note": "The reader looks at a record's distinct bit only after it has made the node: a DISubrange."}
 
 !named = !{!0}
 !0 = distinct !DISubrange(count: 1)

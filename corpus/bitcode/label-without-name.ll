@@ -1,5 +1,5 @@
 ; RUN: sh -c 'llvm-as "$@" -o - | llvm-dis' - %s
-; difftest: {"format": 1, "target": "bitcode", "verdict": "invalid-output", "blame": "llvm", "signature": "LLVM cannot parse what it prints: missing required field 'name'", "llvm": "22.1.0", "status": "open", "note": "As with line 0, the printer leaves out a DILabel's empty name, and the parser requires it."}
+; difftest: {"format": 1, "target": "bitcode", "verdict": "invalid-output", "blame": "llvm", "signature": "LLVM cannot parse what it prints: missing required field 'name'", "llvm": "22.1.0", "status": "open", "note": "The printer leaves out a field of DILabel that the parser requires: the name, when it is empty."}
 
 !named = !{!0}
 !0 = !DILabel(scope: !DISubprogram(isDefinition: false), name: "", file: !DIFile(filename: "a", directory: ""), line: 1)

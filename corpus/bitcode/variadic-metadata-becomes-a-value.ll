@@ -1,5 +1,5 @@
 ; RUN: sh -c 'llvm-as "$@" -o - | llvm-dis' - %s
-; difftest: {"format": 1, "target": "bitcode", "verdict": "mismatch", "blame": "llvm", "signature": "read differently: metadata as a variadic argument", "llvm": "22.1.0", "status": "open", "note": "The writer's fault with a variadic metadata argument, where the value of that id makes a valid call: the argument silently becomes ptr @g."}
+; difftest: {"format": 1, "target": "bitcode", "verdict": "mismatch", "blame": "llvm", "signature": "read differently: metadata as a variadic argument", "llvm": "22.1.0", "status": "open", "note": "The writer gives a variadic metadata argument its metadata id with no type, and the reader takes that for a value: here the value of that id makes a valid call."}
 
 @g = external global i8
 
