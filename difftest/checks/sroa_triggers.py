@@ -12,6 +12,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Container
+from functools import cache
 from typing import Final
 
 from difftest.ir import Module, parse_module, print_module
@@ -19,7 +20,7 @@ from difftest.ir.calls import Call
 from difftest.ir.constants import TRUE, Constant, Poison
 from difftest.ir.dominators import reverse_post_order
 from difftest.ir.instructions import Alloca, GetElementPtr, Instruction, Load, Select, Store, UnaryOp
-from difftest.ir.types import I8, X86_FP80, ArrayType, PointerType, VectorType
+from difftest.ir.types import I8, X86_FP80, ArrayType, PointerType, Type, VectorType
 from difftest.ir.values import Value
 from difftest.models.sroa.aggregates import DERIVING_OPCODES
 from difftest.models.sroa.analysis.pointers import strip_constant_offsets
@@ -47,12 +48,17 @@ def _drop_atomicity(module: Module) -> None:
 
 
 def _drop_tail_padding(module: Module) -> None:
-    """A `<3 x float>` takes 16 bytes, but a store of one writes 12."""
+    """A `<3 x float>` takes 16 bytes, but a store of one writes 12. So does one that is a slot's member."""
     layout = module.layout
+
+    @cache
+    def is_padded(type: Type) -> bool:
+        members = type.subtypes if type.is_aggregate else ()
+        return layout.store_size(type) < layout.alloc_size(type) or any(map(is_padded, members))
+
     for slot in module.instructions():
-        if isinstance(slot, Alloca) and not (type := slot.allocated_type).is_scalable:
-            is_padded = layout.store_size(type) < layout.alloc_size(type)
-            slot.allocated_type = ArrayType(I8, layout.alloc_size(type)) if is_padded else type
+        if isinstance(slot, Alloca) and not (type := slot.allocated_type).is_scalable and is_padded(type):
+            slot.allocated_type = ArrayType(I8, layout.alloc_size(type))
 
 
 def _drop_lifetimes(module: Module) -> None:

@@ -20,6 +20,7 @@ from difftest.models.sroa.analysis.loads import global_alignment
 from difftest.models.sroa.analysis.order import Dominance
 from difftest.models.sroa.analysis.pointers import Operation, constant_offset, returned_argument
 from difftest.models.sroa.analysis.poison import MAX_DEPTH, is_never_poison
+from difftest.models.sroa.analysis.recurrences import lasting_bits
 
 _OPPOSITES = {"eq": "ne", "ne": "eq", "lt": "ge", "ge": "lt", "gt": "le", "le": "gt"}
 
@@ -129,7 +130,8 @@ class KnownBits:
         if isinstance(value, Select):
             return self._arm(value, True, at, depth, lane).either(self._arm(value, False, at, depth, lane))
         if isinstance(value, Phi):
-            return self._of_phi(value, width, lane) if depth < MAX_DEPTH else Bits(width)
+            bits = lasting_bits(value, width, lambda part, place: self.of(part, place, depth, lane))
+            return bits if bits.zeros | bits.ones or depth >= MAX_DEPTH else self._of_phi(value, width, lane)
         if isinstance(value, CallBase):
             bits = _in_ranges(width, stated_ranges(value.metadata.get("range"), result_attributes(value)))
             if returned := returned_argument(value):

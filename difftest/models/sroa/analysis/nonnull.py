@@ -24,10 +24,11 @@ from difftest.models.sroa.analysis.known_bits import (
     stated_ranges,
 )
 from difftest.models.sroa.analysis.loads import Access
-from difftest.models.sroa.analysis.nonzero_integers import IntegerQuestion, is_non_zero_recurrence
+from difftest.models.sroa.analysis.nonzero_integers import IntegerQuestion
 from difftest.models.sroa.analysis.order import Dominance
 from difftest.models.sroa.analysis.pointers import Operation, address_space, is_zero, returned_argument
 from difftest.models.sroa.analysis.poison import MAX_DEPTH, is_never_poison
+from difftest.models.sroa.analysis.recurrences import is_non_zero_recurrence
 
 _USES_EXAMINED = 20
 _DIVISIONS = ("udiv", "sdiv", "urem", "srem")

@@ -2,10 +2,9 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from itertools import permutations
 
 from difftest.ir.constants import ConstantInt
-from difftest.ir.instructions import BinaryOp, Cast, Compare, Phi, Select
+from difftest.ir.instructions import BinaryOp, Cast, Compare, Select
 from difftest.ir.values import Value
 from difftest.models.sroa.analysis.bits import Bits, add
 from difftest.models.sroa.analysis.intrinsics import intrinsic_of
@@ -13,24 +12,6 @@ from difftest.models.sroa.analysis.pointers import Operation, is_zero
 
 _ZERO_ONLY_FROM_ZERO = ("zext", "sext", "abs", "bswap", "bitreverse", "ctpop", "ushl.sat", "sshl.sat")
 _COMBINING = ("add", "sub", "or", "xor", "umax", "uadd.sat", "sadd.sat", "ssub.sat")
-
-
-def is_non_zero_recurrence(phi: Phi) -> bool:
-    """Whether it is a loop's counter that starts off zero, and whose step cannot take it there."""
-    for start, step in permutations(phi.operands) if len(phi.operands) == 2 else ():
-        if (
-            isinstance(start, ConstantInt)
-            and start.value
-            and isinstance(step, BinaryOp)
-            and phi in step.operands
-        ):
-            amount = step.operands[step.operands[0] is phi]
-            stride = amount.signed if isinstance(amount, ConstantInt) else None
-            if step.opcode == "add" and "nuw" not in step.flags:
-                return "nsw" in step.flags and stride is not None and (stride < 0) == (start.signed < 0)
-            is_lossless = step.opcode in ("add", "shl", "lshr", "ashr") or (step.opcode == "mul" and stride)
-            return bool(step.flags and is_lossless)
-    return False
 
 
 def _tests_for_zero(flag: Value, value: Value) -> bool:
