@@ -1,6 +1,6 @@
 """SROA cases fully judged in a second, against the usual loop of llvm-stress and opt.
 
-python -m ci.benchmarks.throughput [--cases 5000] [--rounds 3] [--llvm /usr/lib/llvm-22/bin] [--phases]
+python -m ci.benchmarks.throughput [--cases 3000] [--rounds 3] [--llvm /usr/lib/llvm-22/bin] [--phases]
 
 Each round runs the peer and one job, each confined to one core, and then two jobs on two cores. Start-up and
 reports are included. The best round of each counts.
@@ -97,7 +97,7 @@ def report_phases(cases: int) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--cases", type=int, default=5000)
+    parser.add_argument("--cases", type=int, default=3000)
     parser.add_argument("--rounds", type=int, default=3)
     parser.add_argument("--llvm", type=Path, default=Path("/usr/lib/llvm-22/bin"), help="the peer's tools")
     parser.add_argument("--phases", action="store_true", help="say where the time goes instead")

@@ -63,15 +63,17 @@ def _split(text: str) -> tuple[str, dict[str, str]]:
     for line in text.split("\n"):
         if line[:1] == " ":
             lines.append(line)
+        elif line[:1] in ";":
+            continue
+        elif line[0] == "!" and line[1].isdigit():
+            name, _, nodes[name] = line.partition(" = ")
         elif label := _LABEL.match(line):
             lines.append(f"%{label[1]}:")
-        elif line[:1] == "!" and line[1].isdigit():
-            name, _, nodes[name] = line.partition(" = ")
         elif line.startswith("attributes #"):
             name, _, nodes[name] = line.removeprefix("attributes ").partition(" = ")
         elif intrinsic := _INTRINSIC.match(line):
             lines.append(intrinsic[1])  # LLVM's reader supplies the rest, which the model leaves out.
-        elif line and line[0] != ";" and not line.startswith("source_filename"):
+        elif not line.startswith("source_filename"):
             lines.append(line)
     return "\n".join(lines), nodes
 

@@ -6,6 +6,7 @@ which pick the one form that LLVM would (`zeroinitializer`, `poison`, `c"..."`).
 
 from __future__ import annotations
 
+from collections import deque
 from collections.abc import Iterable, Sequence
 from typing import Final, Self
 from weakref import WeakValueDictionary
@@ -30,6 +31,8 @@ from difftest.ir.values import User, Value
 NO_FLAGS: Final[frozenset[str]] = frozenset()
 
 _interned: WeakValueDictionary[tuple[object, ...], Constant] = WeakValueDictionary()
+_recent: deque[Constant] = deque(maxlen=2048)
+"""Keeps alive the latest small ones, since the next module is likely to want them too."""
 _integers: dict[tuple[Type, int], ConstantInt] = {}
 
 
@@ -53,6 +56,8 @@ class Constant(User):
                 self._uses = None
             for name, value in fields.items():
                 setattr(self, name, value)
+            if not operands and len(type.text) < 12 and type.text[0] != "[" and "%" not in type.text:
+                _recent.append(self)
         return self
 
     def with_operands(self, operands: list[Value]) -> Constant:

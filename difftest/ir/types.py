@@ -6,6 +6,7 @@ struct (`%T = type {...}`), which equals only itself. `str(type)` is LLVM's spel
 
 from __future__ import annotations
 
+from collections import deque
 from collections.abc import Iterable
 from typing import Final
 from weakref import WeakValueDictionary
@@ -14,6 +15,8 @@ from difftest.ir.spelling import quote, spell
 
 # Weak, because a composite may mention a module's identified structs and should die with that module.
 _composites: WeakValueDictionary[tuple[object, ...], Type] = WeakValueDictionary()
+_recent: deque[Type] = deque(maxlen=1024)
+"""Keeps alive the latest that are tied to no module, since the next module is likely to want them too."""
 _integers: dict[int, IntType] = {}
 _pointers: dict[int, PointerType] = {}
 
@@ -52,6 +55,11 @@ class Type:
     def with_scalar(self, scalar: Type) -> Type:
         """`scalar`, in as many lanes as this type has."""
         return scalar
+
+
+def _keep(type: Type) -> None:
+    if len(type.text) < 100 and "%" not in type.text:
+        _recent.append(type)
 
 
 class SpecialType(Type):
@@ -117,6 +125,7 @@ class ArrayType(Type):
             self = _composites[key] = object.__new__(cls)
             self.element, self.count = element, count
             self.text = f"[{count} x {element.text}]"
+            _keep(self)
         return self
 
     @property
@@ -145,6 +154,7 @@ class VectorType(Type):
             self = _composites[key] = object.__new__(cls)
             self.element, self.count, self.scalable = element, count, scalable
             self.text = f"<{'vscale x ' if scalable else ''}{count} x {element.text}>"
+            _keep(self)
         return self
 
     @property
@@ -187,6 +197,7 @@ class StructType(Type):
             self.name = None
             self.set_body(fields, packed)
             self.text = self.body_text
+            _keep(self)
         return self
 
     @classmethod
@@ -249,6 +260,7 @@ class FunctionType(Type):
             self.result, self.parameters, self.vararg = result, parameters, vararg
             listed = [parameter.text for parameter in parameters] + ["..."] * vararg
             self.text = f"{result.text} ({', '.join(listed)})"
+            _keep(self)
         return self
 
     @property

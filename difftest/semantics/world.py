@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 from hashlib import shake_128
 from typing import Final
 
@@ -65,7 +66,7 @@ class World:
         self._free = 16
 
     def noise(self, key: str, size: int) -> bytes:
-        return _hash(self.number, key, size)
+        return _noise(self.number, key, size)
 
     def place(self, block: Block) -> Block:
         """Give it an address, no better aligned than it must be and with a gap after it."""
@@ -188,8 +189,12 @@ class World:
         return Pointer(self.add(block), before)
 
 
-def _hash(number: int, key: str, size: int) -> bytes:
+def _noise(number: int, key: str, size: int) -> bytes:
     return shake_128(to_bytes(f"{number} {key}")).digest(size)
+
+
+_hash = lru_cache(maxsize=2048)(_noise)
+"""For single values, whose names recur from case to case."""
 
 
 def _number(attributes: Attributes, name: str) -> int:

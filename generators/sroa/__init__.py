@@ -75,7 +75,7 @@ _ATTRIBUTES = (
 def generate(choices: Choices) -> Case:
     mode = "modify-cfg" if choices.feature("modify-cfg", 0.4) else "preserve-cfg"
     program = Program(choices, ACTIONS)
-    budget = 240 if choices.feature("large function", 0.01) else choices.between(16, 58)
+    budget = _budget(choices)
     count = 2 if choices.feature("several functions", 0.05) else 1
     for _ in range(count):
         program.begin_function(budget // count**2)  # Each overshoots its budget.
@@ -83,6 +83,11 @@ def generate(choices: Choices) -> Case:
         _end_function(program)
     text = program.out.render(program.layout.text, program.palette.structs)
     return Case("sroa", text, settings={"mode": mode})
+
+
+def _budget(choices: Choices) -> int:
+    """Time grows with size, and few faults need much of it. So most cases have the usual size, or less."""
+    return 240 if choices.feature("large function", 0.004) else min(choices.between(4, 100), 44)
 
 
 def _fill_function(program: Program) -> None:

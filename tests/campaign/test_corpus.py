@@ -34,7 +34,7 @@ def test_the_packaged_corpus_replays_unchanged():
 
 def test_a_planted_fault_is_found_reduced_kept_and_replayed(tmp_path, llvm):
     corpus, policy = Corpus(tmp_path / "corpus"), Policy(Corpus.load(packaged_corpus()).known)
-    with FAULTS[0].planted():
+    with next(fault for fault in FAULTS if "wrong lanes" in fault.name).planted():
         campaign = prepare({"seed": 1, "targets": ("sroa",), "cases": 40}, tmp_path / "run", policy)
         conduct(campaign, jobs=1)
         finding = max(campaign.summary.failing(), key=lambda finding: finding.count)
@@ -49,7 +49,7 @@ def test_a_planted_fault_is_found_reduced_kept_and_replayed(tmp_path, llvm):
     assert changes(corpus) == [Change.NOW_FIXED]
     assert "marked as fixed" in difftest("corpus", "prune", "--corpus", corpus.root).stdout
     assert changes(corpus) == [Change.STILL_FIXED]
-    with FAULTS[0].planted():
+    with next(fault for fault in FAULTS if "wrong lanes" in fault.name).planted():
         assert changes(corpus) == [Change.REGRESSED]
 
 

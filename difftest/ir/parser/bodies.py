@@ -72,7 +72,8 @@ class BodyParser(MetadataParser):
         if tokens[start + 1] == "=" and tokens[start][0] == "%" and tokens[start] != "%":
             name = tokens[start]
             self.at += 2
-        opcode = self.take()
+        opcode = tokens[self.at]
+        self.at += 1
         rule = RULES.get(opcode)
         if rule is None:
             raise self.expected("an instruction")

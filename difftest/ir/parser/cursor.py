@@ -112,7 +112,8 @@ class Cursor:
         return token
 
     def integer(self) -> int:
-        token = self.take()
+        token = self.tokens[self.at]
+        self.at += 1
         if len(token) < 40 and token.isascii() and token.removeprefix("-").isdigit():
             return int(token)
         if not is_integer(token):

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import re
 from functools import cached_property
+from itertools import compress, count
 
 from difftest.ir import floats
 from difftest.ir.constants import (
@@ -81,11 +82,8 @@ class ValueParser(AttributeParser):
     def definitions(self) -> dict[str, int]:
         """Where the text after `name =` starts, for each global and numbered node."""
         tokens = self.tokens
-        return {
-            symbol_key(tokens[at - 1]): at + 1
-            for at, token in enumerate(tokens)
-            if token == "=" and tokens[at - 1][:1] in ("@", "!")
-        }
+        equals = compress(count(), map("=".__eq__, tokens))
+        return {symbol_key(tokens[at - 1]): at + 1 for at in equals if tokens[at - 1][:1] in ("@", "!")}
 
     def typed_value(self) -> Value:
         return self.value(self.type())
