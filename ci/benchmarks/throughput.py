@@ -3,7 +3,7 @@
 python -m ci.benchmarks.throughput [--cases 3000] [--rounds 3] [--llvm /usr/lib/llvm-22/bin] [--phases]
 
 Each round runs the peer and one job, each confined to one core, and then two jobs on two cores. Start-up and
-reports are included. The best round of each counts.
+reports are included. A machine's speed drifts, so each figure is the mean of the rounds.
 """
 
 from __future__ import annotations
@@ -38,7 +38,7 @@ from generators.sroa import generate
 T = TypeVar("T")
 
 SEED = 1
-PEER_CASES = 150
+PEER_CASES = 250
 PEER_LOOP = """for i in $(seq "$2"); do
   "$1/llvm-stress" --size=100 --seed=$i | "$1/opt" -passes=sroa -disable-output
 done"""
@@ -111,7 +111,9 @@ def main() -> None:
         (peer_rate(options.llvm), campaign_rate(options.cases, 1), campaign_rate(options.cases, 2))
         for _ in range(options.rounds)
     ]
-    peer, one, two = map(max, zip(*rounds, strict=True))
+    for number, rates in enumerate(rounds, 1):
+        print(f"round {number}:", *[f"{rate:6.1f}" for rate in rates])
+    peer, one, two = map(statistics.mean, zip(*rounds, strict=True))
     print(f"llvm-stress | opt  {peer:6.1f} cases/s")
     print(f"difftest, 1 job    {one:6.1f} cases/s  {one / peer:.2f} times the peer; median size {size:.0f}")
     print(f"difftest, 2 jobs   {two:6.1f} cases/s  {two / one:.2f} times one job")

@@ -14,7 +14,7 @@ from difftest.ir.constants import Constant
 from difftest.ir.instructions import Instruction
 from difftest.ir.printer import format_value
 
-_NAME = re.compile(r'(%[-\w$.]+|[!#]\d+|"[^"]*")')
+_NAME = re.compile(r'(%[-\w$.]+|!\d+|#\d+|"[^"]*")')  # plain first characters let `re` skip ahead
 _LABEL = re.compile(r'([-\w$.]+|"[^"]*"):')
 _INTRINSIC = re.compile(r"declare [^@]*(@llvm\.[^(]*)")
 _TYPE_NAME = re.compile(r"(?m)^(%\S+) = type ")

@@ -134,6 +134,7 @@ def _signature(printer: Printer, function: Function) -> str:
         for argument in function.arguments
     ]
     program_space = function.module.layout.program_address_space if function.module else 0
+    extras = function.extras
     return _words(
         function.linkage,
         _visibility(function),
@@ -147,8 +148,8 @@ def _signature(printer: Printer, function: Function) -> str:
         *_properties(function),
         function.gc and f"gc {quote(function.gc)}",
         *[
-            f"{role} {printer.typed(function.extras[role])}"
+            f"{role} {printer.typed(extras[role])}"
             for role in ("prefix", "prologue", "personality")
-            if role in function.extras
+            if role in extras
         ],
     )
