@@ -7,26 +7,17 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 
+from difftest.ir.skimming import DEFINITION
 from difftest.ir.spelling import to_text
-from difftest.oracle.faults import LlvmInvalidOutput, LlvmRefusal
+from difftest.oracle.faults import LlvmRefusal, verifier_refuses
 from difftest.oracle.llvm import Llvm
 
 _SECONDS_FOR_A_MUTANT = 0.5
 _DEFAULT_NAMES = re.compile(r'(?m)^source_filename = "(<stdin>|-)"\n')
 _COMMENT = re.compile(r"(?m)^;.*\n| +; (preds = .*|No predecessors!)$")
 _STRUCT_ADDRESS = re.compile(r'%"type 0x[0-9a-f]+"')  # how an unnamed struct prints inside a target type
-_DEFINITION = re.compile(r"(?ms)^define .*?^}")
 # A reader gives these names to what it makes of a constant expression that LLVM no longer has.
 _INVENTED_NAME = re.compile(r"(?m)(?:^|(?<=%))(phi\.)?constexpr[\w.]*")
-
-
-@contextmanager
-def _verifier_refuses() -> Iterator[None]:
-    """When a module has debug info the reader itself runs the verifier, and aborts if that complains."""
-    try:
-        yield
-    except LlvmInvalidOutput as broken:
-        raise LlvmRefusal(broken.detail) from None
 
 
 @contextmanager
@@ -42,13 +33,13 @@ def impatient(llvm: Llvm) -> Iterator[None]:
 
 
 def embedded_reading(llvm: Llvm, data: bytes, options: Sequence[str] = ()) -> str:
-    with _verifier_refuses():
+    with verifier_refuses():
         return str(llvm.call("bitcode:read", data, options=options if llvm.is_embedded else ()))
 
 
 def build_reading(llvm: Llvm, data: bytes, options: Sequence[str] = ()) -> str:
     """In the build's own dialect, and not verified."""
-    with _verifier_refuses():
+    with verifier_refuses():
         output = llvm.tool("llvm-dis", ["-o", "-", *options], data)
     if "ignoring invalid debug info" in output.stderr:
         raise LlvmRefusal(output.stderr.strip())
@@ -62,7 +53,7 @@ def build_reprint(llvm: Llvm, text: str) -> str:
 
 def llvm_writing(llvm: Llvm, module: str | bytes, options: Sequence[str] = ()) -> tuple[bytes, str]:
     """A module as LLVM writes it, and as LLVM prints it."""
-    with _verifier_refuses():
+    with verifier_refuses():
         if llvm.is_embedded:
             return llvm.call("core:to_bitcode", module, options=options), llvm.normalize(module)
         text = llvm.tool("opt", ["-S", *options], module).stdout
@@ -71,14 +62,14 @@ def llvm_writing(llvm: Llvm, module: str | bytes, options: Sequence[str] = ()) -
 
 def canonical(llvm: Llvm, text: str) -> str:
     """A text that two modules share only if they are the same. It is always the embedded LLVM's work."""
-    with _verifier_refuses():
+    with verifier_refuses():
         return essence(llvm.call("bitcode:reprint", _DEFAULT_NAMES.sub("", text)))
 
 
 def essence(printed: str) -> str:
     """What LLVM printed, less what is no part of a module: comments, addresses and invented names."""
     text = _STRUCT_ADDRESS.sub('%"type"', _COMMENT.sub("", _DEFAULT_NAMES.sub("", printed)))
-    return _DEFINITION.sub(lambda function: _renamed(function[0]), text) if "constexpr" in text else text
+    return DEFINITION.sub(lambda function: _renamed(function[0]), text) if "constexpr" in text else text
 
 
 def _renamed(function: str) -> str:

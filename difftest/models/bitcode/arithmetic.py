@@ -7,10 +7,9 @@ from difftest.ir.bitcode import numbering
 from difftest.ir.bitcode.codes import FunctionCode
 from difftest.ir.instructions import Instruction
 from difftest.ir.module import BasicBlock
-from difftest.ir.types import I1, I64, FloatType, VectorType, member_count
+from difftest.ir.types import I1, I64, FloatType, VectorType, member_count, takes_fast_math
 from difftest.ir.values import Value
 from difftest.models.bitcode import operators
-from difftest.models.bitcode.attributes import is_floating
 from difftest.models.bitcode.bitstream import MASK32, signed
 from difftest.models.bitcode.body import Body, Operands, Readers, exactly
 from difftest.models.bitcode.errors import Malformed, require
@@ -71,7 +70,7 @@ def _select(body: Body, operands: Operands, *, scalar_condition: bool = False) -
     condition = body.value(operands.popleft(), I1) if scalar_condition else body.typed(operands)
     require(condition.type.scalar is I1, "the condition of a select is not i1")
     body.shape = shape
-    has_flags = operands and not scalar_condition and is_floating(if_true.type)
+    has_flags = operands and not scalar_condition and takes_fast_math(if_true.type)
     return ir.Select(condition, if_true, if_false, operators.fast_math(operands[0] if has_flags else 0))
 
 
@@ -132,7 +131,7 @@ def _phi(body: Body, operands: Operands) -> Instruction:
     shape = body.shape = body.state.shape(operands.popleft())
     phi = ir.Phi(shape.type)
     if len(operands) % 2:
-        require(is_floating(shape.type), "a phi has a value with no block")
+        require(takes_fast_math(shape.type), "a phi has a value with no block")
         phi.flags = operators.fast_math(operands.pop())
     seen: dict[BasicBlock, Value] = {}
     while operands:

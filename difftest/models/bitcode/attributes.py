@@ -13,7 +13,13 @@ from difftest.ir.bitcode import numbering
 from difftest.ir.bitcode.codes import AttributeCode, BlockId
 from difftest.ir.bitcode.numbering import ANY_MEMORY, FUNCTION_INDEX, OLD_MEMORY_ATTRIBUTES, AttributeForm
 from difftest.ir.spelling import quote, to_text
-from difftest.ir.types import VOID, ArrayType, FloatType, IntType, PointerType, StructType, Type
+from difftest.ir.types import (
+    VOID,
+    IntType,
+    PointerType,
+    Type,
+    takes_fast_math,
+)
 from difftest.models.bitcode.attribute_arguments import (
     INTEGER_ARGUMENTS,
     LOSSLESS_ARGUMENTS,
@@ -206,15 +212,5 @@ def _suits(name: str, argument: object, type: Type) -> bool:
         case "range":
             return isinstance(type.scalar, IntType) and str(argument).startswith(f"{type.scalar} ")
         case "nofpclass":
-            return is_floating(type)
+            return takes_fast_math(type)
     return True
-
-
-def is_floating(type: Type) -> bool:
-    """Whether fast-math flags apply: to floats, and to arrays or uniform literal structs of them."""
-    if isinstance(type, StructType) and type.name is None and len(set(type.fields)) == 1:
-        type = type.fields[0]
-    else:
-        while isinstance(type, ArrayType):
-            type = type.element
-    return isinstance(type.scalar, FloatType)

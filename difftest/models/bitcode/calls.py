@@ -11,9 +11,9 @@ from difftest.ir.calls import Bundle, Call, CallBase, CallBranch, Invoke
 from difftest.ir.constants import BlockAddress, InlineAsm
 from difftest.ir.instructions import Instruction
 from difftest.ir.module import BasicBlock
-from difftest.ir.types import METADATA, FunctionType, PointerType
+from difftest.ir.types import METADATA, FunctionType, PointerType, takes_fast_math
 from difftest.ir.values import Value
-from difftest.models.bitcode.attributes import drop_unsuitable, infer_pointees, is_floating
+from difftest.models.bitcode.attributes import drop_unsuitable, infer_pointees
 from difftest.models.bitcode.bitstream import MASK32
 from difftest.models.bitcode.body import Body, Operands, Readers, exactly
 from difftest.models.bitcode.errors import Malformed, require
@@ -111,7 +111,7 @@ def _call(body: Body, operands: Operands) -> Instruction:
     target = _target(body, operands, bits & numbering.CALL_EXPLICIT_TYPE)
     call = Call(target.type, target.callee, target.arguments, target.bundles)
     if flags is not None:
-        require(flags and is_floating(call.type), "bad fast-math flags on a call")
+        require(flags and takes_fast_math(call.type), "bad fast-math flags on a call")
         call.flags = flags
     for bit, kind in _TAIL_KINDS:
         if bits & bit:

@@ -177,18 +177,7 @@ def _enclosing_subprogram(scope: Field) -> MDNode | None:
 
 
 def mentions_any(module: Module, wanted: set[Metadata]) -> bool:
-    pending: list[object] = [node for nodes in module.named_metadata.values() for node in nodes]
-    pending += [node for value in module.globals for _, node in value.metadata]
-    for instruction in module.instructions():
-        pending += instruction.metadata.values()
-        pending += [operand for record in instruction.debug_records for operand in record.operands]
-    seen: set[Metadata] = set()
-    while pending:
-        node = pending.pop()
-        if isinstance(node, MDNode) and node not in seen:
-            seen.add(node)
-            pending += [*node.operands, *node.fields.values()]
-    return not seen.isdisjoint(wanted)
+    return not wanted.isdisjoint(module.metadata_nodes())
 
 
 def strip_debug_info(module: Module) -> None:
