@@ -1,75 +1,182 @@
-"""Rewrites the tables of docs/findings.md from the open entries of the corpus.
+"""Writes docs/findings.md, and the README's count, from the open entries of the corpus.
 
-python -m ci.findings_tables [--llvm /usr/lib/llvm-22/bin]
+python -m ci.findings_tables [--check]
 
-Entries whose notes are the same up to the first ": " have one cause, and stand together.
+Entries whose notes are the same up to the first ": " have one cause, which is listed once.
 """
 
 import argparse
 import re
-from collections.abc import Mapping
+import sys
+from collections import Counter
+from dataclasses import asdict, dataclass
+from enum import StrEnum
 from pathlib import Path
 
-from difftest.checks.judge import judge
-from difftest.checks.registry import all_targets
 from difftest.checks.result import Verdict
-from difftest.oracle import Limits, Llvm
 from difftest.store.corpus import Corpus
-from difftest.store.reproducer import Reproducer
+from difftest.store.reproducer import Reproducer, programs
 
-PAGE = Path("docs/findings.md")
-MARKER = "<!-- The rest is written by `python -m ci.findings_tables`. -->\n"
+INTRODUCTION = """\
+# LLVM faults
 
+<!-- Written from the corpus by `python -m ci.findings_tables`. -->
 
-def elsewhere(entry: Reproducer, llvm: Llvm) -> str:
-    result = judge(entry.case, llvm)
-    if entry.result and result.find(entry.result):
-        return "the same"
-    return str(result.verdict) if result.verdict.is_finding else "no fault shown"
+The open entries of the corpus: faults of LLVM 22.1.0, built with assertions, on input that its verifier
+accepts. Each links to a reduced reproducer, whose [header](formats.md) has the cause and the evidence.
+`difftest replay --llvm DIR` tells which of them your build has.
 
-
-def causes_of(target: str, entries: Mapping[Path, Reproducer]) -> list[list[Path]]:
-    """The target's open entries by cause. Miscompiles come first, since they are the ones that go unseen."""
-    groups: dict[str, list[Path]] = {}
-    for path, entry in entries.items():
-        if entry.status == "open" and entry.case.target == target:
-            groups.setdefault(entry.note.partition(": ")[0], []).append(path)
-
-    def order(group: list[Path]) -> tuple[bool, int]:
-        verdict = min((entries[path].result.verdict for path in group), key=lambda verdict: verdict.rank)
-        return verdict is not Verdict.MISCOMPILE, verdict.rank
-
-    return sorted(groups.values(), key=order)
+Causes and their grouping are model-written, from the reproducer and LLVM's source, and none was confirmed by
+LLVM's maintainers. "None found" means that the tracker was searched by topic, not that the fault is new.
+A link may lead to a report of the same class of fault. Crashes on malformed bitcode are not kept.
+"""
+README_ROW = re.compile(r"(?m)^(\| \[Faults in LLVM [^|]*\| ).*( \|)$")
+COMPONENTS = {"vplan": "loop-vectorize"}
 
 
-def row(number: int | None, path: Path, entry: Reproducer, llvm: Llvm) -> str:
-    """One with no number has the cause of the row above."""
-    report = (
-        f"[#{entry.upstream.rpartition('/')[2]}]({entry.upstream})" if entry.upstream else "no report found"
-    )
-    note = entry.note if number else f"Likewise: {entry.note.partition(': ')[2]}"
-    cause = re.sub(r"([|*_<\\`\[])", r"\\\1", note)
-    cells = [str(number or ""), f"[{path.stem}](../{path})", entry.result.verdict, cause]
-    return f"| {' | '.join([*cells, elsewhere(entry, llvm), report])} |"
+class Rank(StrEnum):
+    """In the order in which a maintainer would fix them."""
+
+    FROM_C = "Wrong values from C"
+    VALUE = "Wrong values"
+    POISON = "Poison only"
+    UNTRIAGED = "Other miscompiles"
+    CRASH = "Crashes and hangs"
+    OTHER = "Invalid or changed output"
+
+    @property
+    def place(self) -> int:
+        return list(Rank).index(self)
+
+
+@dataclass
+class Fault:
+    path: Path
+    entry: Reproducer
+
+    @property
+    def is_miscompile(self) -> bool:
+        return self.rank.place < Rank.CRASH.place
+
+    @property
+    def rank(self) -> Rank:
+        verdict, harm = self.entry.result.verdict, self.entry.triage.harm
+        if verdict is not Verdict.MISCOMPILE:
+            return Rank.CRASH if verdict in (Verdict.CRASH, Verdict.HANG) else Rank.OTHER
+        if harm == "value":
+            return Rank.FROM_C if programs(self.path) else Rank.VALUE
+        return Rank.POISON if harm == "poison" else Rank.UNTRIAGED
+
+    @property
+    def component(self) -> str:
+        target = self.entry.case.target
+        named = self.entry.result.signature.partition(": ")[0] if target == "opt" else target
+        return self.entry.triage.component or COMPONENTS.get(named, named)
+
+    @property
+    def lacks(self) -> list[str]:
+        known = asdict(self.entry.triage) | {"component": self.component}
+        known["tracker"] = known["tracker"] or self.entry.upstream
+        return [name for name, value in known.items() if not value]
+
+
+def causes_in(corpus: Path) -> list[list[Fault]]:
+    """Each cause's entries. Both they and the causes come gravest first."""
+    faults = [Fault(*item) for item in Corpus.load(corpus).entries.items() if item[1].status == "open"]
+    causes: dict[object, list[Fault]] = {}
+    for fault in sorted(faults, key=lambda fault: (fault.rank.place, len(fault.lacks))):
+        causes.setdefault(fault.entry.note.partition(": ")[0] or fault.path, []).append(fault)
+    return list(causes.values())
+
+
+def escaped(text: str) -> str:
+    return re.sub(r"([|*_<\\`\[\]])", r"\\\1", " ".join(text.split()))
+
+
+def link(text: str, path: Path) -> str:
+    return f"[{escaped(text)}](../{Path(*path.parts[-3:]).as_posix()})"
+
+
+def report_of(cause: list[Fault]) -> str:
+    address = next((fault.entry.upstream for fault in cause if fault.entry.upstream), "")
+    return address and f"[#{address.rpartition('/')[2]}]({address})"
+
+
+def table(*rows: list[str]) -> list[str]:
+    return ["", *(f"| {' | '.join(row)} |" for row in (rows[0], ["---"] * len(rows[0]), *rows[1:]))]
+
+
+def miscompile_row(cause: list[Fault]) -> list[str]:
+    first, triage = cause[0], cause[0].entry.triage
+    sources = [link("yes", source) for fault in cause for source in programs(fault.path)]
+    return [
+        first.rank.removesuffix(" from C"),
+        link(first.component, first.path),
+        escaped(first.entry.note),
+        sources[0] if sources else triage.from_c and "no",
+        escaped(triage.confirmed.partition(": ")[0]),
+        "yes" if any(each.entry.triage.found == "campaign" for each in cause) else triage.found and "no",
+        report_of(cause) or escaped(triage.tracker),
+    ]
+
+
+def section(target: str, causes: list[list[Fault]]) -> list[str]:
+    lines = ["", f"## {target}"]
+    if rows := [miscompile_row(cause) for cause in causes if cause[0].is_miscompile]:
+        lines += table(["Harm", "In", "Cause", "From C", "Confirmed", "Found unaided", "Report"], *rows)
+    for rank in (Rank.CRASH, Rank.OTHER):
+        names = [
+            f"{link(cause[0].path.stem, cause[0].path)} {report_of(cause)}".strip()
+            for cause in causes
+            if cause[0].rank is rank
+        ]
+        lines += ["", f"**{rank}:**", ",\n".join(names)] if names else []
+    return lines
+
+
+def headline(causes: list[list[Fault]]) -> str:
+    wrong = [cause[0] for cause in causes if cause[0].is_miscompile]
+    components = {fault.component for fault in wrong}
+    return f"{len(causes)} causes, {len(wrong)} of them miscompiles, in {len(components)} passes or back ends"
+
+
+def page(causes: list[list[Fault]]) -> str:
+    by_target: dict[str, list[list[Fault]]] = {}
+    for cause in causes:
+        by_target.setdefault(cause[0].entry.case.target, []).append(cause)
+    ranks = list(dict.fromkeys(cause[0].rank for cause in causes))
+
+    def counted(name: str, some: list[list[Fault]]) -> list[str]:
+        counts = Counter(cause[0].rank for cause in some)
+        return [name, *(str(counts[rank]) for rank in ranks), str(len(some))]
+
+    rows = [counted(f"[{target}](#{target})", some) for target, some in by_target.items()]
+    lines = [INTRODUCTION, f"There are {headline(causes)}."]
+    lines += table(["Target", *ranks, "All"], *rows, counted("All", causes))
+    lines += [line for item in by_target.items() for line in section(*item)]
+    return "\n".join(lines) + "\n"
+
+
+def written(root: Path) -> dict[Path, str]:
+    causes = causes_in(root / "corpus")
+    readme, rows = README_ROW.subn(rf"\g<1>{headline(causes)}\2", (root / "README.md").read_text())
+    if rows != 1:
+        sys.exit("README.md: needs one table row that starts with '[Faults in LLVM'")
+    return {root / "docs/findings.md": page(causes), root / "README.md": readme}
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--llvm", type=Path, default=Path("/usr/lib/llvm-22/bin"))
-    entries = Corpus.load(Path("corpus")).entries
-    lines = []
-    with Llvm(parser.parse_args().llvm, Limits(seconds=2)) as llvm:
-        for target in [each.name for each in all_targets()]:
-            causes = causes_of(target, entries)
-            lines += ["", f"## {target}: {len(causes)} causes, {sum(map(len, causes))} signatures", ""]
-            lines += [
-                f"| | Reproducer | Verdict | Cause | On {llvm.version} | Upstream |",
-                "|--:" + "|---" * 5 + "|",
-            ]
-            for number, (first, *others) in enumerate(causes, 1):
-                lines.append(row(number, first, entries[first], llvm))
-                lines += [row(None, path, entries[path], llvm) for path in others]
-    PAGE.write_text(PAGE.read_text().partition(MARKER)[0] + MARKER + "\n".join(lines) + "\n")
+    parser.add_argument("--check", action="store_true", help="write nothing, and fail if a file is stale")
+    only_check = parser.parse_args().check
+    for first, *_ in causes_in(Path("corpus")):
+        if first.is_miscompile and first.lacks:
+            print(f"{first.path}: its triage lacks {', '.join(first.lacks)}", file=sys.stderr)
+    for path, text in written(Path()).items():
+        if not only_check:
+            path.write_text(text)
+        elif path.read_text() != text:
+            sys.exit(f"{path}: is stale; run `python -m ci.findings_tables`")
 
 
 if __name__ == "__main__":

@@ -17,7 +17,7 @@ from difftest.store.corpus import Corpus
 from difftest.store.files import display_name, ir_files
 from difftest.store.plan import Plan
 from difftest.store.replayed import Change
-from difftest.store.reproducer import Reproducer, load_reproducer, render, without_header
+from difftest.store.reproducer import Reproducer, Triage, load_reproducer, render, without_header
 from difftest.store.summary import FILE_NAME, Summary
 
 
@@ -107,7 +107,11 @@ def update(corpus: Corpus, observed: Observed, llvm: Llvm) -> Path | None:
     # The note and the report are about the fault that it had, so keep them apart from this one.
     former = f"Shows on the input of {corpus.name_of(path)}, which was: {entry.result.signature}"
     shown = replace(
-        _showing(entry, fault, llvm), note=former, upstream="", sightings=(fingerprint(entry.case, fault),)
+        _showing(entry, fault, llvm),
+        note=former,
+        upstream="",
+        triage=Triage(),
+        sightings=(fingerprint(entry.case, fault),),
     )
     return corpus.add(shown, f"{path.stem}-{llvm.major}")
 

@@ -73,6 +73,34 @@ def add(
     return status
 
 
+@command.command()
+@click.argument("paths", type=options.INPUT, nargs=-1, required=True)
+@click.option("--note", help="Its cause, in a sentence.")
+@click.option("--upstream", metavar="URL", help="The fault's report in LLVM's tracker.")
+@click.option("--tracker", type=click.Choice(["none found"]), help="The tracker was searched in vain.")
+@click.option("--harm", type=click.Choice(["value", "poison"]), help="What a miscompile makes wrong.")
+@click.option("--component", help="The pass or back end that is at fault.")
+@click.option("--confirmed", help="How it was confirmed without the referee.")
+@click.option("--from-c", help="How C or C++ reaches it at -O2, or why not.")
+@click.option(
+    "--found", type=click.Choice(["campaign", "aided"]), help="Whether a campaign found it unaided."
+)
+def triage(paths: tuple[Path, ...], **fields: str | None) -> None:
+    """Record what you have learnt of entries' faults, in place. LLVM is not run."""
+    from dataclasses import replace
+
+    from difftest.ir import InputError
+    from difftest.store.reproducer import load_reproducer, save_reproducer
+
+    given: dict[str, Any] = {name: value for name, value in fields.items() if value is not None}
+    plain = {name: given.pop(name) for name in ("note", "upstream") if name in given}
+    for path in paths:
+        entry = load_reproducer(path)
+        if not entry.case.target or not path.is_file():
+            raise InputError(f"{path}: is no entry; use `difftest corpus add`")
+        save_reproducer(replace(entry, triage=replace(entry.triage, **given), **plain), path)
+
+
 @command.command("list")
 @options.corpus
 @options.as_json

@@ -17,7 +17,16 @@ from difftest.ir.case import Case
 from difftest.ir.errors import DifftestError, InputError
 from difftest.ir.spelling import to_bytes
 from difftest.store.files import files_under, ir_files, is_ir_file, write_atomically
-from difftest.store.reproducer import Reproducer, load_reproducer, save_reproducer, sidecar, without_header
+from difftest.store.reproducer import (
+    PROGRAM_SUFFIXES,
+    Reproducer,
+    Triage,
+    load_reproducer,
+    programs,
+    save_reproducer,
+    sidecar,
+    without_header,
+)
 
 _BENEATH = "packaged/"
 LOCAL = Path("corpus")
@@ -37,6 +46,9 @@ def copy_packaged(root: Path) -> int:
     for path, copy in copies.items():
         if sidecar(path).exists():
             write_atomically(sidecar(copy), sidecar(path).read_bytes())
+        for program in programs(path):
+            if not copy.with_suffix(program.suffix).exists():
+                write_atomically(copy.with_suffix(program.suffix), program.read_bytes())
         write_atomically(copy, path.read_bytes())
     return len(copies)
 
@@ -66,7 +78,8 @@ class Corpus:
         for path in files_under(root) if root.is_dir() else ():
             hidden = any(part.startswith(".") for part in path.relative_to(root).parts)
             is_sidecar = path.name.lower().endswith(".bc.json") and path.with_suffix("").is_file()
-            if hidden or is_sidecar or path.name == "README.md":
+            is_program = path.suffix in PROGRAM_SUFFIXES and path.with_suffix(".ll").is_file()
+            if hidden or is_sidecar or is_program or path.name == "README.md":
                 continue
             if not is_ir_file(path):
                 corpus.stray.append(path)
@@ -125,6 +138,7 @@ class Corpus:
         path = next((path for path, other in self.entries.items() if _is_same(other, case, signature)), None)
         if path:
             fields = ("result", "upstream", "note")
+            entry = replace(entry, triage=self.entries[path].triage) if entry.triage == Triage() else entry
             entry = replace(entry, sightings=tuple(sorted({*entry.sightings, *self.entries[path].sightings})))
             entry = replace(
                 entry, **{key: getattr(entry, key) or getattr(self.entries[path], key) for key in fields}
@@ -148,6 +162,8 @@ class Corpus:
                     first is not entry
                     and entry.upstream in ("", first.upstream)
                     and entry.note in ("", first.note)
+                    and entry.triage in (Triage(), first.triage)
+                    and not programs(path)
                 ):
                     spare.append(path)
         return sorted(spare)

@@ -17,7 +17,20 @@ from difftest.ir.case import Case
 from difftest.store import lit
 from difftest.store.files import FORMAT, display_name, from_json, read_input, write_atomically
 
+PROGRAM_SUFFIXES = (".c", ".cpp", ".cl", ".hlsl")
 _HEADER = re.compile(r"\A(?:[ \t]*(?:;.*)?\n)*?[ \t]*;[^\S\n]*difftest:[^\S\n]*(\{.*)(?:\n|\Z)")
+
+
+@dataclass(frozen=True)
+class Triage:
+    """What is known of a fault beyond its verdict. No check reads it; docs/formats.md gives the values."""
+
+    harm: str = ""
+    component: str = ""
+    confirmed: str = ""
+    from_c: str = ""
+    found: str = ""
+    tracker: str = ""
 
 
 @dataclass(frozen=True)
@@ -37,6 +50,7 @@ class Reproducer:
     sightings: tuple[str, ...] = ()
     test: str = ""
     """The lines for lit, as they were stored."""
+    triage: Triage = Triage()
 
 
 @dataclass
@@ -56,13 +70,19 @@ class _Header:
     fixed_in: str = ""
     sightings: tuple[str, ...] = ()
     written: str = ""
+    triage: Triage = Triage()
 
 
-_ABOUT_THE_ENTRY = ("llvm", "status", "upstream", "note", "fixed_in", "sightings")
+_ABOUT_THE_ENTRY = ("llvm", "status", "upstream", "note", "fixed_in", "sightings", "triage")
 
 
 def sidecar(path: Path) -> Path:
     return path.with_name(path.name + ".json")
+
+
+def programs(path: Path) -> list[Path]:
+    """The C or C++ sources beside an entry, which reach its fault."""
+    return [source for source in map(path.with_suffix, PROGRAM_SUFFIXES) if source.is_file()]
 
 
 def load_reproducer(path: Path) -> Reproducer:
@@ -95,6 +115,7 @@ def to_json(reproducer: Reproducer) -> dict[str, Any]:
         fields |= {name: getattr(result, name) for name in ("verdict", "blame", "signature", "malformed")}
         fields["settings"] |= {"needs": result.needs} if result.needs else {}
     fields |= {name: getattr(reproducer, name) for name in _ABOUT_THE_ENTRY}
+    fields["triage"] = {name: value for name, value in asdict(reproducer.triage).items() if value}
     return {name: value for name, value in fields.items() if value}
 
 
