@@ -105,6 +105,6 @@ class EmbeddedBuild(Llvm):
             return self._workers[lane].ask(request, fresh=fresh)
 
         try:
-            return confirmed(attempt)
+            return confirmed(attempt, fresh)
         except LlvmFault as fault:
             return Answer(None, fault)

@@ -30,7 +30,7 @@ class WorkerLost(Exception):
     """Something other than LLVM ended the worker. It says nothing of the input."""
 
 
-def confirmed(attempt: Callable[[bool], T | Death]) -> T:
+def confirmed(attempt: Callable[[bool], T | Death], starts_fresh: bool = False) -> T:
     """A death counts when it repeats in a fresh process, since an earlier job may be to blame.
 
     `attempt` is told whether it is that repeat.
@@ -40,7 +40,7 @@ def confirmed(attempt: Callable[[bool], T | Death]) -> T:
         with suppress(WorkerLost):
             if not isinstance(outcome := attempt(died), Death):
                 return outcome
-            if died:
+            if died or (starts_fresh and not outcome.passed_limit):
                 raise fault_from_death(*outcome)
             died = True
     raise DifftestError("LLVM's process keeps being ended from outside, or cannot start; is memory short?")

@@ -9,7 +9,10 @@ from difftest.checks.spirv import validator as spirv_val
 from difftest.checks.spirv.check import Spirv, observe
 from difftest.checks.spirv.driver import BackEnd
 from difftest.checks.spirv.types import judge_types
+from difftest.ir import parse_module
 from difftest.ir.case import Case
+from difftest.models.spirv import deduce
+from difftest.models.spirv.ledger import Ledger
 from difftest.oracle import Llvm
 from generators.spirv import generate
 from tests.support import difftest, first_model_finding, generated
@@ -79,14 +82,24 @@ def test_a_short_campaign_finds_no_fault_in_the_model(llvm):
     [
         ("after_deduction", "%q, metadata float", "%q, metadata half", "pointee of call"),
         ("after_deduction", "%q, metadata i32", "%q, metadata i64", "casts of call"),
-        ("assembly", "OpTypeInt 16", "OpTypeInt 64", "declared pointee of variable"),
-        ("assembly", "OpTypeFloat 32", "OpTypeFloat 16", "declared pointee of result"),
     ],
 )
 def test_each_kind_of_answer_is_compared(llvm, field, old, new, signature):
     seen = observe(BackEnd(llvm), KERNEL)
     result = judge_types(seen._replace(**{field: getattr(seen, field).replace(old, new)}))
     assert (result.verdict, result.signature) == ("mismatch", signature)
+
+
+@pytest.mark.parametrize(("old", "new", "kind"), [("i16", "i64", "variable"), ("float", "half", "result")])
+def test_declarations_are_compared(llvm, monkeypatch, old, new, kind):
+    def compile_changed(self, text):
+        return compile_faithfully(self, text.replace(old, new))
+
+    compile_faithfully = BackEnd.binary
+    monkeypatch.setattr(BackEnd, "binary", compile_changed)
+    assert not [each for each in check(KERNEL, llvm).findings if each.verdict == "mismatch"]
+    monkeypatch.setattr(BackEnd, "binary_from_deduction", compile_changed)
+    assert f"declared pointee of {kind}" in [each.signature for each in check(KERNEL, llvm).findings]
 
 
 def test_a_struct_inside_a_typed_pointer_is_compared(llvm):
@@ -99,7 +112,7 @@ def test_a_struct_inside_a_typed_pointer_is_compared(llvm):
           ret void
         }"""
     )
-    seen = observe(BackEnd(llvm), text, may_finish=False)
+    seen = observe(BackEnd(llvm), text)
     assert judge_types(seen).verdict == "agree"
     damaged = re.sub(r'(?m)^(%"type .*)i16', r"\1i64", seen.after_deduction)
     assert judge_types(seen._replace(after_deduction=damaged)).verdict == "mismatch"
@@ -115,7 +128,7 @@ def test_a_type_from_freed_memory_is_blamed_on_llvm(llvm):
       store {{ i8 }} zeroinitializer, ptr %q
       ret void
     }}"""
-    seen = observe(BackEnd(llvm), text, may_finish=False)
+    seen = observe(BackEnd(llvm), text)
     # Whether the address is used again is up to the allocator, so make it look so.
     reused = seen.after_deduction.replace("%q, metadata i32", "%q, metadata %0")
     assert judge_types(seen._replace(after_deduction=reused)).blame == "llvm"
@@ -132,11 +145,29 @@ def test_each_run_of_llvm_may_have_its_own_order_of_addresses(llvm):
         ]
         lines += ["define void @f(ptr addrspace(3) %to, ptr addrspace(1) %from) {"]
         lines += [f"call {EVENT} {name}({arguments})" for name in names]
-        return observe(BackEnd(llvm), TRIPLE + "\n".join([*lines, "ret void", "}"]))
+        text = TRIPLE + "\n".join([*lines, "ret void", "}"])
+        return observe(BackEnd(llvm), text, BackEnd(llvm).binary(text))
 
     both = copying("i", "s")
     for code, verdict in (("i", "agree"), ("s", "agree"), ("l", "mismatch")):
-        assert judge_types(both._replace(assembly=copying(code).assembly)).verdict == verdict
+        assert judge_types(both._replace(binary=copying(code).binary)).verdict == verdict
+
+
+def test_a_chain_of_phis_with_a_common_operand_takes_quadratic_work_at_most(monkeypatch):
+    def questions(length):
+        lines = [TRIPLE, "define void @f(ptr %p0, ptr %q, i1 %c) {\nb0:"]
+        for at in range(1, length + 1):
+            lines += [f"br i1 %c, label %s{at}, label %b{at}\ns{at}: br label %b{at}\nb{at}:"]
+            lines += [f"%p{at} = phi ptr [ %p{at - 1}, %b{at - 1} ], [ %q, %s{at} ]"]
+        asked = []
+        monkeypatch.setattr(
+            Ledger, "pointee", lambda self, value: asked.append(value) or look_up(self, value)
+        )
+        deduce(parse_module("\n".join([*lines, "ret void\n}"])))
+        return len(asked)
+
+    look_up = Ledger.pointee
+    assert questions(60) < 4.5 * questions(30)
 
 
 def test_nothing_compared_is_not_agreement(llvm):

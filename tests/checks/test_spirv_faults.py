@@ -26,7 +26,7 @@ def observed(llvm):
         if choices.features["well defined"]:  # These are for the referee, and take longer.
             return None
         back_end = BackEnd(llvm, options=generated.llvm_options)
-        seen = attempt(lambda: observe(back_end, generated.data, may_finish=False))
+        seen = attempt(lambda: observe(back_end, generated.data))
         return seen if isinstance(seen, spirv_types.Observation) else None
 
     return case

@@ -44,12 +44,7 @@ def no_validator(monkeypatch):
 
 def judged(llvm, text, data):
     """As if LLVM had written `data`."""
-
-    class Edited(BackEnd):
-        def binary(self, _text):
-            return data
-
-    return judge_output(Edited(llvm), text, llvm.normalize(text))
+    return judge_output(BackEnd(llvm), text, llvm.normalize(text), data)
 
 
 def test_a_wrong_index_is_a_miscompile_with_arguments_and_both_outcomes(llvm):

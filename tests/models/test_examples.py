@@ -50,7 +50,7 @@ def sroa_without_llvm(llvm, source):
 
 
 def spirv(llvm, source):
-    result = judge_types(observe(BackEnd(llvm), source, may_finish=False))
+    result = judge_types(observe(BackEnd(llvm), source))
     assert result.verdict == "agree", result.detail
     return "\n".join(f"{name}: {type} ({rule.name})" for name, (type, rule) in answers(source).items())
 

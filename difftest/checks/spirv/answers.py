@@ -13,6 +13,9 @@ from dataclasses import dataclass, field
 from functools import cache
 from typing import TypeAlias
 
+from difftest.checks.spirv.lifting.grammar import Storage
+from difftest.checks.spirv.lifting.reader import Binary, Op
+from difftest.checks.spirv.lifting.types import ADDRESS_SPACES
 from difftest.ir.spelling import spell
 
 Place: TypeAlias = tuple[str, str]
@@ -36,10 +39,9 @@ _TYPED_CALL = re.compile(
     rf"\({_POINTER} ([%@]{_NAME}), metadata (.*) poison(?:, i32 \d+)?\)",
     re.MULTILINE,
 )
-_ADDRESS_SPACES = {
-    "Function": 0, "CrossWorkgroup": 1, "UniformConstant": 2, "Workgroup": 3, "Generic": 4, "Input": 7,
-    "Output": 8, "Private": 10, "StorageBuffer": 11, "Uniform": 12,
-}  # fmt: skip
+# The back end chooses these for itself, whatever the pointer's address space was.
+_CHOSEN = (Storage.CODE_SECTION, Storage.DEVICE_ONLY, Storage.HOST_ONLY, Storage.PUSH_CONSTANT)
+_ADDRESS_SPACES = {storage: space for storage, space in ADDRESS_SPACES.items() if storage not in _CHOSEN}
 
 
 @dataclass
@@ -77,68 +79,55 @@ def read_pass_output(text: str) -> PassAnswers:
     return answers
 
 
-def read_declared_pointees(assembly: str) -> dict[Place, str | None]:
-    """From SPIR-V assembly, the pointees of variables, results and parameters, the last by position."""
-    types = _TypeTable()
-    names = dict(re.findall(r'^\s*OpName (%\d+) "(.*)"$', assembly, re.MULTILINE))
-    pointees: dict[Place, str | None] = {}
+def read_declared_pointees(binary: Binary) -> dict[Place, str | None]:
+    """The pointees of variables, results and parameters, the last by position."""
+    spellings: dict[int, str] = {}
+    pointees: dict[int, str | None] = {}
+    declared: dict[Place, str | None] = {}
     function, position = "", 0
-    for result, opcode, listed in re.findall(r"^\s*(%\d+) = (Op\w+) ?(.*)$", assembly, re.MULTILINE):
-        operands, name = listed.split(), f"@{spell(names.get(result, ''))}"
-        if opcode == "OpFunction":
-            function, position = name, 0
-            pointees[function, RESULT] = types.pointees.get(operands[0])
-        elif opcode == "OpFunctionParameter":
-            pointees[function, str(position)] = types.pointees.get(operands[0])
+    for op in binary.ops:
+        if op.name == "Function":
+            function, position = f"@{spell(binary.names.get(op.result, ''))}", 0
+            declared[function, RESULT] = pointees.get(op.type)
+        elif op.name == "FunctionParameter":
+            declared[function, str(position)] = pointees.get(op.type)
             position += 1
-        elif opcode == "OpVariable" and not function and not name.startswith(_BUILT_IN):
-            pointees["", name] = types.pointees.get(operands[0])
-        elif not function:
-            types.define(result, opcode, operands)
-    return pointees
+        elif op.name == "Variable" and not function:
+            if not (name := f"@{spell(binary.names.get(op.result, ''))}").startswith(_BUILT_IN):
+                declared["", name] = pointees.get(op.type)
+        elif op.name.startswith("Type") and op.result:
+            if op.name == "TypePointer":
+                pointees[op.result] = spellings.get(op.ids[0])
+            if (spelling := _spell_spirv(op, binary, spellings)) and len(spelling) <= LONGEST_TYPE:
+                spellings[op.result] = spelling
+    return declared
 
 
-class _TypeTable:
-    """SPIR-V's types, spelt as LLVM used to spell typed pointers, with every struct written out."""
-
-    def __init__(self) -> None:
-        self.spellings: dict[str, str] = {}
-        self.pointees: dict[str, str] = {}
-        self.integers: dict[str, str] = {}
-
-    def define(self, result: str, opcode: str, operands: list[str]) -> None:
-        if opcode == "OpConstant":
-            self.integers[result] = operands[1]
-        elif opcode.startswith("OpType"):
-            known = [self.spellings.get(each) or self.integers.get(each, each) for each in operands]
-            if any(each.startswith("%") or len(each) > LONGEST_TYPE for each in known):
-                return
-            if opcode == "OpTypePointer":
-                self.pointees[result] = known[1]
-            if spelling := _spell_spirv(opcode.removeprefix("OpType"), known):
-                self.spellings[result] = spelling
-
-
-def _spell_spirv(kind: str, operands: list[str]) -> str | None:
-    match kind, operands:
-        case "Void", []:
+def _spell_spirv(op: Op, binary: Binary, spellings: dict[int, str]) -> str | None:
+    """As LLVM used to spell typed pointers, with every struct written out."""
+    ids = op.ids[:1] if op.name == "TypeArray" else op.ids
+    if not all(each in spellings for each in ids):
+        return None
+    parts = [spellings[each] for each in ids]
+    match op.name.removeprefix("Type"), op.operands:
+        case "Void", _:
             return "void"
-        case "Bool", []:
+        case "Bool", _:
             return "i1"
         case "Int", [bits, _]:
             return f"i{bits}"
         case "Float", [bits]:
-            return {"16": "half", "32": "float", "64": "double"}.get(bits)
-        case "Vector", [element, "1"]:  # not valid, which is spirv-val's business
-            return element
-        case "Vector", [element, count]:
-            return f"<{count} x {element}>"
-        case "Array", [element, count]:
-            return f"[{count} x {element}]"
-        case "Struct", fields:
-            return f"{{ {', '.join(fields)} }}"
-        case "Pointer", [storage_class, pointee] if storage_class in _ADDRESS_SPACES:
-            return f"{pointee} addrspace({_ADDRESS_SPACES[storage_class]})*"
-        case "Function", [result, *parameters]:
-            return f"{result} ({', '.join(parameters)})"
+            return {16: "half", 32: "float", 64: "double"}.get(bits)
+        case "Vector", [_, 1]:  # not valid, which is spirv-val's business
+            return parts[0]
+        case "Vector", [_, count]:
+            return f"<{count} x {parts[0]}>"
+        case "Array", [_, length] if binary.integer(length) is not None:
+            return f"[{binary.integer(length)} x {parts[0]}]"
+        case "Struct", _:
+            return f"{{ {', '.join(parts)} }}"
+        case "Pointer", [storage_class, _] if storage_class in _ADDRESS_SPACES:
+            return f"{parts[0]} addrspace({_ADDRESS_SPACES[storage_class]})*"
+        case "Function", _:
+            return f"{parts[0]} ({', '.join(parts[1:])})"
     return None

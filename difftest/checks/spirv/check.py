@@ -29,6 +29,7 @@ from difftest.models.spirv import allows_function_pointers, listing
 from difftest.oracle import Llvm, LlvmFault, LlvmRefusal
 
 _NUMBERED = re.compile(r'"[^"]*"|[%@]\d+\b')
+_RENAMED_GLOBAL = re.compile(r'@"\d+"')
 
 
 class Spirv(Target):
@@ -47,13 +48,14 @@ class Spirv(Target):
         text = redeclared("triple", source, triple_for(source))
         back_end = BackEnd(llvm, _level(case), case.llvm_options)
         results: list[Result] = []
+        binary = b""
         with step(results):
-            results.append(_compile(back_end, text, normalized))
-        verdict = results[0].verdict
-        if verdict is Verdict.UNSUPPORTED or not llvm.is_modelled:
+            compiled, binary = _compile(back_end, text, normalized)
+            results.append(compiled)
+        if results[0].verdict in (Verdict.UNSUPPORTED, Verdict.HANG) or not llvm.is_modelled:
             return results[0]
         with step(results):
-            results.append(judge_types(observe(back_end, text, verdict not in (Verdict.CRASH, Verdict.HANG))))
+            results.append(_compare_types(back_end, text, binary))
         result = gravest(reversed(results))
         details = [result.detail, *[part.detail for part in reversed(results) if not part.findings]]
         return replace(result, detail="\n".join(filter(None, dict.fromkeys(details))))
@@ -88,16 +90,18 @@ def _level(case: Case) -> int:
     return int(case.settings.get("opt-level") or 0)
 
 
-def _compile(back_end: BackEnd, text: str, normalized: str) -> Result:
+def _compile(back_end: BackEnd, text: str, normalized: str) -> tuple[Result, bytes]:
+    binary = b""
     try:
-        result = judge_output(back_end, text, normalized)
+        binary = back_end.binary(text)
+        result = judge_output(back_end, text, normalized, binary)
     except Declined as declined:
-        return beyond_the_target(str(declined))
+        return beyond_the_target(str(declined)), binary
     except LlvmFault as fault:
         result = failure(fault)
     if result.findings and (reason := _misuse(normalized, triple_for(text))):
-        return beyond_the_target(reason)
-    return result
+        return beyond_the_target(reason), binary
+    return result, binary
 
 
 def _misuse(text: str, triple: str) -> str:
@@ -106,18 +110,30 @@ def _misuse(text: str, triple: str) -> str:
     return ""
 
 
-def observe(back_end: BackEnd, text: str, may_finish: bool = True) -> Observation:
-    """With `may_finish` off, the back end is known to crash later on, and is not asked for SPIR-V."""
+def _compare_types(back_end: BackEnd, text: str, binary: bytes) -> Result:
+    """The declarations in the output at hand usually agree with the model, which saves a run of LLVM.
+
+    If not, that proves nothing: the model is given printed text, with other names and orders of uses.
+    """
+    seen = observe(back_end, text, binary)
+    result = judge_types(seen)
+    if not seen.binary or not (result.findings or _RENAMED_GLOBAL.search(seen.input)):
+        return result
+    binary = b""
+    with suppress(LlvmFault, Declined):
+        binary = back_end.binary_from_deduction(seen.input)
+    return judge_types(seen._replace(binary=binary))
+
+
+def observe(back_end: BackEnd, text: str, binary: bytes = b"") -> Observation:
+    """`binary` is what the whole back end made of `text`, if it finished."""
     try:
         prepared, is_prepared = _prepare(back_end, text)
         output = back_end.after_deduction(prepared)
     except (LlvmFault, LlvmRefusal, Declined):
         raise Unsupported("a module on which LLVM's deduction does not finish") from None
-    assembly = ""
-    if may_finish and is_prepared:
-        with suppress(LlvmFault, Declined):
-            assembly = back_end.assembly_from_deduction(prepared)
-    return Observation(prepared, allows_function_pointers(back_end.options), output, assembly)
+    function_pointers = allows_function_pointers(back_end.options)
+    return Observation(prepared, function_pointers, output, binary if is_prepared else b"")
 
 
 def _prepare(back_end: BackEnd, text: str) -> tuple[str, bool]:

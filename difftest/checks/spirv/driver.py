@@ -69,9 +69,9 @@ class BackEnd:
         """The IR after the deduction alone."""
         return str(self._compile(text, "ir", f"-start-before={_PASS}", f"-stop-after={_PASS}"))
 
-    def assembly_from_deduction(self, text: str) -> str:
-        """SPIR-V assembly, from the deduction and all that follows it."""
-        return str(self._compile(text, "assembly", f"-start-before={_PASS}"))
+    def binary_from_deduction(self, text: str) -> bytes:
+        """From the deduction and all that follows it."""
+        return bytes(self._compile(text, "binary", f"-start-before={_PASS}"))
 
     def _compile(self, text: str, wanted: Product, *limits: str) -> Any:
         try:

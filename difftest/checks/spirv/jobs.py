@@ -10,7 +10,6 @@ import ctypes
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from functools import cache
 
 import llvmlite.binding as llvm
 
@@ -23,8 +22,8 @@ _PROBE = 'target triple = "spirv64"\ndefine spir_kernel void @k(ptr %p) {\n stor
 
 def run(text: str, level: int, limits: Sequence[str], wanted: str) -> str | bytes:
     """The "binary", the "assembly" or the "ir" that the passes within `limits` leave."""
-    if wanted == "ir":
-        _prove_limits()
+    if limits and not _OBEYS_LIMITS:
+        raise DifftestError("this llvmlite cannot be made to run the SPIR-V type deduction alone")
     with _back_end(text, level, limits) as (machine, module):
         if wanted == "binary":
             return bytes(machine.emit_object(module))
@@ -64,13 +63,12 @@ def _hidden_structs(output: str) -> str:
     return "".join(f"{definition}\n" for definition in definitions.values())
 
 
-@cache
-def _prove_limits() -> None:
+def _stops(limit: str, is_typed: bool) -> bool:
     """LLVM ignores an option that it does not know, so see that the pipeline stops where it is told to."""
-    for limit, is_typed in (("-stop-before=emit-intrinsics", False), ("-stop-after=emit-intrinsics", True)):
-        with _back_end(_PROBE, 0, [limit]) as (machine, module):
-            if (
-                "OpCapability" in machine.emit_assembly(module)
-                or ("i16 poison" in printed(module)) != is_typed
-            ):
-                raise DifftestError("this llvmlite cannot be made to run the SPIR-V type deduction alone")
+    with _back_end(_PROBE, 0, [limit]) as (machine, module):
+        is_finished = "OpCapability" in machine.emit_assembly(module)
+        return not is_finished and ("i16 poison" in printed(module)) == is_typed
+
+
+# At import, so that it is done before the worker forks, and each fresh process finds the passes registered.
+_OBEYS_LIMITS = _stops("-stop-before=emit-intrinsics", False) and _stops("-stop-after=emit-intrinsics", True)

@@ -62,9 +62,8 @@ def beyond_the_target(reason: str) -> Result:
     return Result(Verdict.AGREE, detail=detail, stats={"beyond the target": 1})
 
 
-def judge_output(back_end: BackEnd, text: str, normalized: str) -> Result:
-    """`normalized` is the same module as LLVM prints it. Raises what `BackEnd` does."""
-    data = back_end.binary(text)
+def judge_output(back_end: BackEnd, text: str, normalized: str, data: bytes) -> Result:
+    """`normalized` is the same module as LLVM prints it, and `data` what the back end made of it."""
     by_validator = Lit(more=("|", validator.NAME, *validator.arguments(text), "-"))
     try:
         binary = read(data)

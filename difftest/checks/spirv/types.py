@@ -7,6 +7,7 @@ and the types that variables, parameters and results are declared with in the fi
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cache
 from typing import NamedTuple
@@ -20,7 +21,8 @@ from difftest.checks.spirv.answers import (
     read_declared_pointees,
     read_pass_output,
 )
-from difftest.ir import parse_module
+from difftest.checks.spirv.lifting.reader import read
+from difftest.ir import InputError, parse_module
 from difftest.ir.instructions import Instruction
 from difftest.ir.module import Argument, Function, GlobalVariable, Module
 from difftest.ir.spelling import quote, spell
@@ -61,7 +63,7 @@ class Observation(NamedTuple):
     input: str
     function_pointers: bool
     after_deduction: str
-    assembly: str
+    binary: bytes = b""
 
 
 class Difference(NamedTuple):
@@ -108,7 +110,9 @@ def _closest_comparison(seen: Observation) -> tuple[Comparison, int]:
     The declarations come from another run of LLVM than the rest, with other addresses, so each run is
     matched with an order of its own.
     """
-    answers, declared = read_pass_output(seen.after_deduction), read_declared_pointees(seen.assembly)
+    answers, declared = read_pass_output(seen.after_deduction), {}
+    with suppress(InputError):  # The check of the output reports that.
+        declared = read_declared_pointees(read(seen.binary))
     in_pass: list[list[Difference]] = []
     in_spirv: list[list[Difference]] = []
     for order in range(ADDRESS_ORDERS):

@@ -3,7 +3,10 @@
 from __future__ import annotations
 
 import json
+import textwrap
 from typing import NamedTuple
+
+from tabulate import tabulate
 
 from difftest.ir.instructions import Instruction
 from difftest.ir.module import Argument, Function, Module
@@ -13,7 +16,6 @@ from difftest.models.spirv.typed import spell
 
 GLOBALS = "globals"
 RESULT = "result"
-_WIDEST_ALIGNED_TYPE = 40
 
 
 class Row(NamedTuple):
@@ -53,9 +55,8 @@ def as_json(sections: dict[str, list[Row]]) -> str:
 
 
 def as_text(sections: dict[str, list[Row]]) -> str:
-    lines = []
-    for title, rows in sections.items():
-        lines.append(title if rows else f"{title}: no pointers")
-        widths = [min(max(map(len, column)), _WIDEST_ALIGNED_TYPE) for column in zip(*rows, strict=True)]
-        lines += ["  " + "  ".join(map(str.ljust, row, widths)).rstrip() for row in rows]
-    return "\n".join(lines)
+    def section(title: str, rows: list[Row]) -> str:
+        table = textwrap.indent(tabulate(rows, tablefmt="plain", disable_numparse=True), "  ")
+        return f"{title}\n{table}" if rows else f"{title}: no pointers"
+
+    return "\n".join(section(*each) for each in sections.items())

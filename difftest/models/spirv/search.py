@@ -99,6 +99,7 @@ class _Search:
         self.visited: set[Value] = set()
         # Until something is learnt, a user that had no answer still has none: scans resume, not restart.
         self.unasked_users: dict[Value, Iterator[User]] = {}
+        self.ended_scans: dict[Value, Type] = {}
 
     def pointee(self, value: Value) -> Question:
         return self.ledger.pointee(value) or (yield from self.afresh(value, remember=True))
@@ -117,6 +118,7 @@ class _Search:
         if type is not None and remember:
             self.ledger.learn(value, Decision(type, rule, value))
             self.unasked_users.clear()
+            self.ended_scans.clear()
         return type
 
     def by_origin(self, value: Value) -> Finding:
@@ -198,11 +200,17 @@ class _Search:
             return None
         if known := self.ledger.pointee(value):
             return known
-        while user := next(self.unasked_users.setdefault(value, value.iter_users()), None):
-            if isinstance(user, Instruction) and (type := (yield self.pointee(user))):
-                self.unasked_users.pop(value, None)
+        while value not in self.ended_scans:
+            user = next(self.unasked_users.setdefault(value, value.iter_users()), None)
+            if user is None:
+                return None
+            if not isinstance(user, Instruction):
+                continue
+            if known := self.ledger.pointee(user):
+                self.ended_scans[value] = known
+            elif type := (yield self.pointee(user)):
                 return type
-        return None
+        return self.ended_scans[value]
 
     def of_call(self, call: Call) -> Finding:
         callee = call.called_function
