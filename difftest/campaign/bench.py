@@ -86,7 +86,7 @@ class Bench:
         def check(candidate: Case) -> Result:
             if next(tests, None) is None or time.process_time() > end:
                 raise OutOfTime
-            return judge(candidate, self.llvm)
+            return judge(candidate, self.llvm, confirmed=False)
 
         reduced = reduce_case(case, check, kin)
         named = judge(reduced, self.llvm).find(kin)
@@ -99,4 +99,6 @@ class Bench:
 def _shrink(case: Case, finding: Result, llvm: Llvm) -> Case:
     from difftest.reduce import reduce_case
 
-    return reduce_case(case, partial(judge, llvm=llvm), finding, deadline=time.monotonic() + _SHRINK_SECONDS)
+    return reduce_case(
+        case, partial(judge, llvm=llvm, confirmed=False), finding, deadline=time.monotonic() + _SHRINK_SECONDS
+    )

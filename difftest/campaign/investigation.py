@@ -57,7 +57,9 @@ def investigate(
 
     limits = replace(llvm.limits, seconds=llvm.limits.seconds / _HASTE)
     check = partial(
-        judge, llvm=resident(Llvm(llvm.directory, limits)) if finding.verdict is Verdict.HANG else llvm
+        judge,
+        confirmed=False,
+        llvm=resident(Llvm(llvm.directory, limits)) if finding.verdict is Verdict.HANG else llvm,
     )
     try:
         # A case that was confirmed before is stored in the build's dialect.

@@ -35,8 +35,17 @@ class _OutOfTime(BaseException):
     """Not an `Exception`, so that no check mistakes it for a crash of the model."""
 
 
-def judge(case: Case, llvm: Llvm) -> Result:
-    """The verdict on one case. Raises only `DifftestError`, for bad settings or a failure of the harness."""
+def judge(case: Case, llvm: Llvm, *, confirmed: bool = True) -> Result:
+    """The verdict on one case. Raises only `DifftestError`, for bad settings or a failure of the harness.
+
+    A finding is `confirmed` with the build's own tools, unless it is only a step towards one that will be.
+    """
+    with llvm.hurried() as shortcuts:
+        result = _judged(case, llvm)
+    return _judged(case, llvm) if confirmed and result.findings and not llvm.confirm(shortcuts) else result
+
+
+def _judged(case: Case, llvm: Llvm) -> Result:
     target = target_named(case.target)
     for name, values in target.settings.items():
         if name in case.settings and case.settings[name] not in values:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections import deque
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 from pathlib import Path
@@ -24,14 +23,13 @@ class EmbeddedBuild(Llvm):
         super().__init__(directory, limits)
         self.reference = self
         self._workers: dict[str, Worker] = {}
-        self._early_answers: deque[tuple[Request, Answer]] = deque()
 
     def close(self) -> None:
         while self._workers:
             self._workers.popitem()[1].close()
 
     def refresh(self) -> None:
-        self._early_answers.clear()
+        self._early.clear()
         for worker in self._workers.values():
             worker.is_stale = True
 
@@ -53,8 +51,8 @@ class EmbeddedBuild(Llvm):
             if complaint := self.call("difftest.oracle.embedded.core:option_complaint", option):
                 raise DifftestError(f"--llvm-option={option}: {complaint}")
 
-    def optimise(
-        self, data: str | bytes, passes: str, options: Sequence[str] = (), route: Route | None = None
+    def _optimise(
+        self, data: str | bytes, passes: str, options: Sequence[str], route: Route | None
     ) -> Optimised:
         try:
             if route:
@@ -83,18 +81,11 @@ class EmbeddedBuild(Llvm):
         return self.to_bitcode(module, options), self.normalize(module)
 
     def call(self, job: str, *arguments: object, options: Iterable[str] = (), fresh: bool = False) -> Any:
-        request, early = self._request(job, arguments, options), self._early_answers
-        answer = early.popleft()[1] if early and early[0][0] == request else self._ask(request, fresh=fresh)
+        request = Request(job, arguments, tuple(options), self.limits.seconds_for(arguments))
+        answer = self._ask(request, fresh=fresh)
         if answer.error:
             raise answer.error
         return answer.value
-
-    def call_ahead(self, job: str, calls: Iterable[tuple[tuple[object, ...], Iterable[str]]]) -> None:
-        requests = [self._request(job, *call) for call in calls]
-        self._early_answers = deque((request, self._ask(request)) for request in requests)
-
-    def _request(self, job: str, arguments: tuple[object, ...], options: Iterable[str]) -> Request:
-        return Request(job, arguments, tuple(options), self.limits.seconds_for(arguments))
 
     def _ask(self, request: Request, *, fresh: bool = False) -> Answer:
         lane = request.job if request.options else ""  # so that jobs with options do not evict others

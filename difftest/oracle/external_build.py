@@ -22,6 +22,7 @@ from difftest.oracle import dialect
 from difftest.oracle.faults import LlvmCrash, LlvmFault, LlvmInvalidOutput, LlvmRefusal, verifier_refuses
 from difftest.oracle.llvm import MODELLED_MAJOR, Limits, Llvm, Optimised, Product, Route
 from difftest.oracle.novelties import novelty
+from difftest.oracle.shortcuts import Run, Shortcuts
 from difftest.oracle.signatures import REFUSED_PROCESSOR, refusal_fault, refused_request, verifier_signature
 from difftest.oracle.tools import ToolOutput, run_tool
 
@@ -43,6 +44,17 @@ class ExternalBuild(Llvm):
             raise DifftestError(f"{directory}: holds none of {', '.join(TOOLS)}")
         super().__init__(directory, limits)
         self.reference = Llvm(None, self.limits)
+        self._shortcuts = Shortcuts(self.directory, self.limits)
+
+    def close(self) -> None:
+        self._shortcuts.close()
+        super().close()
+
+    def confirm(self, taken: Sequence[Run]) -> bool:
+        if not taken or self._shortcuts.confirm(taken):
+            return True
+        self._early.clear()
+        return False
 
     def __reduce__(self) -> tuple[object, ...]:
         return *super().__reduce__(), {"_banner": self._banner}
@@ -91,8 +103,8 @@ class ExternalBuild(Llvm):
     def spelling(self, data: str | bytes) -> str | bytes:
         return dialect.for_major(data, self.major) if isinstance(data, str) else data
 
-    def optimise(
-        self, data: str | bytes, passes: str, options: Sequence[str] = (), route: Route | None = None
+    def _optimise(
+        self, data: str | bytes, passes: str, options: Sequence[str], route: Route | None
     ) -> Optimised:
         try:
             sent, output = self._given_valid("opt", ["-S", f"-passes={passes}", *options], data)
@@ -144,7 +156,10 @@ class ExternalBuild(Llvm):
 
     def _run(self, tool: str, arguments: Sequence[str], data: str | bytes) -> ToolOutput:
         try:
-            output = run_tool(self.directory / tool, arguments, data, self.limits)
+            if self._taken is None:
+                output = run_tool(self.directory / tool, arguments, data, self.limits)
+            else:
+                output = self._shortcuts.run(tool, arguments, data, self._taken)
         except LlvmRefusal as refusal:
             bad = _BAD_OPTION.search(str(refusal))
             if bad and (name := bad[1] or bad[2]) not in ("passes", "S", "o", "filetype"):

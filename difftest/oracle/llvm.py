@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 from typing import Any, ClassVar, Literal, NamedTuple, Self, cast
 
-from difftest.oracle.faults import verifier_refuses
+from difftest.ir.errors import DifftestError, Unsupported
+from difftest.oracle.faults import LlvmFault, LlvmHang, LlvmRefusal, verifier_refuses
 
 MODELLED_MAJOR = 22
 
@@ -55,6 +57,9 @@ class Llvm:
     def __init__(self, directory: Path | None = None, limits: Limits | None = None) -> None:
         self.directory = directory.absolute() if directory else None
         self.limits = limits or Limits()
+        self._early: dict[object, tuple[Optimised | Exception, list[Any]]] = {}
+        self._is_ahead = False
+        self._taken: list[Any] | None = None
 
     def __enter__(self) -> Self:
         return self
@@ -72,6 +77,7 @@ class Llvm:
 
     def refresh(self) -> None:
         """Makes the next job of each worker run in a fresh process."""
+        self._early.clear()
         self.reference.refresh()
 
     @cached_property
@@ -126,6 +132,26 @@ class Llvm:
         self, data: str | bytes, passes: str, options: Sequence[str] = (), route: Route | None = None
     ) -> Optimised:
         """As `opt -passes=...`."""
+        key = data, passes, tuple(options)
+        if self._is_ahead:
+            with self.hurried() as taken:
+                try:
+                    self._early[key] = self._optimise(data, passes, options, route), taken
+                except (LlvmFault, LlvmRefusal, Unsupported) as error:
+                    self._early[key] = error, taken
+            outcome = self._early[key][0]
+        elif self._taken is not None and key in self._early:
+            outcome, taken = self._early.pop(key)
+            self._taken += taken
+        else:
+            outcome = self._optimise(data, passes, options, route)
+        if isinstance(outcome, Exception):
+            raise outcome
+        return outcome
+
+    def _optimise(
+        self, data: str | bytes, passes: str, options: Sequence[str], route: Route | None
+    ) -> Optimised:
         raise NotImplementedError
 
     def compile(
@@ -159,8 +185,33 @@ class Llvm:
         """
         return self.reference.call(job, *arguments, options=options, fresh=fresh)
 
-    def call_ahead(self, job: str, calls: Iterable[tuple[tuple[object, ...], Iterable[str]]]) -> None:
-        """Announces the arguments and options of the calls that a route will make, in their order.
+    def ahead(self, actions: Iterable[Callable[[], object]]) -> None:
+        """Runs calls of `optimise` now, and keeps each outcome for when the same call is made again.
 
         LLVM and Python both run much faster when they do not keep evicting each other from the cache.
         """
+        self._early.clear()
+        self._is_ahead = True
+        try:
+            for action in actions:
+                try:
+                    action()
+                except LlvmHang:  # The campaign may not want to wait for more of them.
+                    return
+                except (LlvmFault, LlvmRefusal, Unsupported, DifftestError):
+                    continue
+        finally:
+            self._is_ahead = False
+
+    @contextmanager
+    def hurried(self) -> Iterator[list[Any]]:
+        """Only within this may a build take shortcuts past its tools. It lists them, for `confirm`."""
+        outer, self._taken = self._taken, []
+        try:
+            yield self._taken
+        finally:
+            self._taken = outer
+
+    def confirm(self, taken: Sequence[Any]) -> bool:
+        """Whether the tools themselves give what the shortcuts gave. If not, none is taken again."""
+        return True

@@ -1,7 +1,10 @@
 """The messages between a campaign and a worker that holds the embedded LLVM."""
 
+import os
 import signal
-from typing import NamedTuple
+import sys
+import tempfile
+from typing import IO, NamedTuple
 
 
 class Request(NamedTuple):
@@ -31,3 +34,10 @@ ENDED_FROM_OUTSIDE = (signal.SIGKILL, signal.SIGTERM, signal.SIGINT, signal.SIGH
 
 RECYCLE = None
 """Sent in place of a request: serve the next one from a fresh process."""
+
+
+def scratch_file(buffering: int = -1) -> IO[bytes]:
+    """For what goes to and from LLVM. In memory, where that can be, since a disk is far dearer."""
+    if sys.platform == "linux":
+        return os.fdopen(os.memfd_create("llvm"), "r+b", buffering)
+    return tempfile.TemporaryFile(buffering=buffering)

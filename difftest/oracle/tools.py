@@ -9,20 +9,20 @@ import selectors
 import signal
 import subprocess
 import sys
-import tempfile
 import time
 from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
-from typing import NamedTuple
+from typing import IO, NamedTuple
 
 import psutil
 
 from difftest.ir.errors import DifftestError
 from difftest.ir.spelling import to_bytes
 from difftest.oracle.faults import LlvmRefusal
+from difftest.oracle.forking import Fork, HeldTool
 from difftest.oracle.llvm import Limits
-from difftest.oracle.protocol import ENDED_FROM_OUTSIDE, Death
+from difftest.oracle.protocol import ENDED_FROM_OUTSIDE, Death, scratch_file
 from difftest.oracle.signatures import CRASH_REPORT
 from difftest.oracle.worker import WorkerLost, confirmed, kill_group
 
@@ -32,7 +32,8 @@ _LAST_WORDS_SECONDS = 2
 _OUTPUT_BYTES, _OUTPUT_BYTES_PER_INPUT_BYTE = 64 << 20, 200
 _NO_LIBRARY = re.compile("error while loading shared libraries|not found|Permission denied|No such file")
 
-_running: set[subprocess.Popen[bytes]] = set()
+Started = subprocess.Popen[bytes] | Fork
+_running: set[Started] = set()
 
 
 class ToolOutput(NamedTuple):
@@ -40,10 +41,20 @@ class ToolOutput(NamedTuple):
     stderr: str
 
 
-def run_tool(path: Path, arguments: Iterable[str], stdin: str | bytes, limits: Limits) -> ToolOutput:
-    """Raises an `LlvmFault` if it dies twice, and `LlvmRefusal` if it ends with an ordinary error."""
+def run_tool(
+    path: Path, arguments: Iterable[str], stdin: str | bytes, limits: Limits, held: HeldTool | None = None
+) -> ToolOutput:
+    """Raises an `LlvmFault` if it dies twice, and `LlvmRefusal` if it ends with an ordinary error.
+
+    The first attempt is a fork of `held`, if that is given.
+    """
     command, data = [str(path), *arguments], to_bytes(stdin) if isinstance(stdin, str) else stdin
-    return confirmed(lambda is_repeat: _run_once(command, data, limits, is_repeat))
+    return confirmed(lambda is_repeat: _run_once(command, data, limits, is_repeat, held))
+
+
+def quick_environment() -> dict[str, str]:
+    """Symbols make a stack trace slow, and only that of the repeat is read."""
+    return {**os.environ, "LLVM_DISABLE_SYMBOLIZATION": "1"}
 
 
 def end_running_tools() -> None:
@@ -52,19 +63,25 @@ def end_running_tools() -> None:
             os.killpg(process.pid, signal.SIGKILL)
 
 
-def _run_once(command: list[str], data: bytes, limits: Limits, is_repeat: bool) -> ToolOutput | Death:
-    # Symbols make a stack trace slow, and only that of the repeat is read.
-    environment = None if is_repeat else {**os.environ, "LLVM_DISABLE_SYMBOLIZATION": "1"}
-    with tempfile.TemporaryFile() as stdin:
+def _start(command: list[str], stdin: IO[bytes], is_repeat: bool, held: HeldTool | None) -> Started:
+    if held and held.close.alive and not is_repeat:
+        return held.start(command, stdin)
+    pipe, environment = subprocess.PIPE, None if is_repeat else quick_environment()
+    try:
+        return subprocess.Popen(
+            command, stdin=stdin, stdout=pipe, stderr=pipe, env=environment, start_new_session=True
+        )
+    except OSError as error:
+        raise DifftestError(f"{command[0]}: cannot run it: {error.strerror}") from None
+
+
+def _run_once(
+    command: list[str], data: bytes, limits: Limits, is_repeat: bool, held: HeldTool | None
+) -> ToolOutput | Death:
+    with scratch_file() as stdin:
         stdin.write(data)
         stdin.seek(0)
-        try:
-            pipe = subprocess.PIPE
-            process = subprocess.Popen(
-                command, stdin=stdin, stdout=pipe, stderr=pipe, env=environment, start_new_session=True
-            )
-        except OSError as error:
-            raise DifftestError(f"{command[0]}: cannot run it: {error.strerror}") from None
+        process = _start(command, stdin, is_repeat, held)
     _running.add(process)
     with process:
         try:
@@ -72,9 +89,10 @@ def _run_once(command: list[str], data: bytes, limits: Limits, is_repeat: bool) 
         finally:
             kill_group(process)
             _running.discard(process)
+    code = process.wait()
     stderr = raw_stderr.decode(errors="replace")
     # A wrapper script reports its tool's signal as 128 more.
-    status = 128 - process.returncode if 128 < process.returncode < 160 else process.returncode
+    status = 128 - code if 128 < code < 160 else code
     if passed_limit:
         return Death(status, stderr, passed_limit)
     if -status in ENDED_FROM_OUTSIDE:
@@ -88,9 +106,7 @@ def _run_once(command: list[str], data: bytes, limits: Limits, is_repeat: bool) 
     return ToolOutput(bytes(stdout), stderr)
 
 
-def _watched(
-    process: subprocess.Popen[bytes], data: bytes, limits: Limits
-) -> tuple[bytearray, bytearray, str]:
+def _watched(process: Started, data: bytes, limits: Limits) -> tuple[bytearray, bytearray, str]:
     """Its two outputs, and the limit that it passed, if any.
 
     Memory is watched, and not limited, because a sanitizer cannot start without terabytes of address space.
@@ -100,12 +116,12 @@ def _watched(
     stdout, stderr, passed = bytearray(), bytearray(), ""
     now = time.monotonic()
     deadline, next_look = now + seconds * WALL_SECONDS_PER_CPU_SECOND, now + _WATCH_SECONDS
-    with selectors.DefaultSelector() as selector:
+    with selectors.PollSelector() as selector:
         for stream, buffer in ((process.stdout, stdout), (process.stderr, stderr)):
             assert stream
             selector.register(stream, selectors.EVENT_READ, buffer)
-        while selector.get_map() or process.poll() is None:
-            for key, _ in selector.select(_WATCH_SECONDS if selector.get_map() else 0.001):
+        while selector.get_map() or not _ends_soon(process):
+            for key, _ in selector.select(_WATCH_SECONDS if selector.get_map() else 0):
                 key.data.extend(chunk := os.read(key.fd, 1 << 16))
                 if not chunk:
                     selector.unregister(key.fileobj)
@@ -122,6 +138,13 @@ def _watched(
                 with suppress(OSError):
                     os.killpg(process.pid, signal.SIGABRT)  # LLVM then says which pass it is in
     return stdout, stderr, passed
+
+
+def _ends_soon(process: Started) -> bool:
+    with suppress(subprocess.TimeoutExpired):
+        process.wait(_WATCH_SECONDS)
+        return True
+    return False
 
 
 def _usage(pid: int) -> tuple[float, int]:

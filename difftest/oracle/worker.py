@@ -10,7 +10,8 @@ import weakref
 from collections.abc import Callable
 from contextlib import suppress
 from multiprocessing.connection import Connection, Pipe
-from typing import TypeVar
+from socket import socket
+from typing import Protocol, TypeVar
 
 from difftest.ir.errors import DifftestError
 from difftest.oracle.protocol import RECYCLE, Answer, Death, Request
@@ -46,20 +47,27 @@ def confirmed(attempt: Callable[[bool], T | Death], starts_fresh: bool = False) 
     raise DifftestError("LLVM's process keeps being ended from outside, or cannot start; is memory short?")
 
 
-def kill_group(process: subprocess.Popen[bytes]) -> None:
+class Process(Protocol):
+    pid: int
+
+    def wait(self, timeout: float | None = None) -> int: ...
+
+
+def kill_group(process: Process) -> None:
     with suppress(ProcessLookupError, PermissionError):
         os.killpg(process.pid, signal.SIGKILL)
     process.wait()
 
 
-def _stop(process: subprocess.Popen[bytes], connection: Connection, owner: int) -> None:
+def stop(process: subprocess.Popen[bytes], connection: Connection | socket, owner: int) -> None:
     if os.getpid() == owner:  # a forked child must leave its parent's worker alone
         connection.close()
         kill_group(process)
 
 
 class Worker:
-    def __init__(self, memory_bytes: int) -> None:
+    def __init__(self, memory_bytes: int, library: str = "") -> None:
+        """It holds the embedded LLVM, unless given another build's libLLVM."""
         self._connection, theirs = Pipe()
         with theirs:
             self.process = subprocess.Popen(
@@ -70,13 +78,14 @@ class Worker:
                     "difftest.oracle.embedded",
                     str(theirs.fileno()),
                     str(memory_bytes),
+                    library,
                 ],
                 stdin=subprocess.DEVNULL,
                 stdout=subprocess.DEVNULL,
                 pass_fds=[theirs.fileno()],
                 start_new_session=True,
             )
-        self.close = weakref.finalize(self, _stop, self.process, self._connection, os.getpid())
+        self.close = weakref.finalize(self, stop, self.process, self._connection, os.getpid())
         self.jobs_served = 0
         """By the present process."""
         self.is_stale = False

@@ -1,6 +1,7 @@
 import signal
 import subprocess
 import sys
+from functools import partial
 
 import psutil
 import pytest
@@ -35,18 +36,16 @@ def test_a_stack_overflow_is_named_after_the_recursing_function(llvm):
 
 
 def test_calls_made_ahead_give_what_they_would_have_given(llvm):
-    llvm.call_ahead(
-        "difftest.checks.sroa.jobs:read_and_run", [((text, True), ()) for text in (SMALL, ASSERTS, SMALL)]
-    )
+    llvm.ahead(partial(llvm.optimise, text, "sroa") for text in (SMALL, ASSERTS, SMALL.replace("@f", "@h")))
     served = llvm._workers[""].jobs_served
-    assert llvm.call("difftest.checks.sroa.jobs:read_and_run", SMALL, True)[1] == SMALL
-    with pytest.raises(LlvmCrash):
-        llvm.call("difftest.checks.sroa.jobs:read_and_run", ASSERTS, True)
-    assert llvm._workers[""].jobs_served == served
-    other = SMALL.replace("@f", "@g")
-    assert llvm.call("difftest.checks.sroa.jobs:read_and_run", other, True)[1] == other
-    llvm.refresh()
-    assert llvm.call("difftest.checks.sroa.jobs:read_and_run", SMALL, True)[1] == SMALL
+    with llvm.hurried():
+        assert llvm.optimise(SMALL, "sroa").after == SMALL
+        with pytest.raises(LlvmCrash):
+            llvm.optimise(ASSERTS, "sroa")
+        assert llvm._workers[""].jobs_served == served
+        assert "@g" in llvm.optimise(SMALL.replace("@f", "@g"), "sroa").after
+        llvm.refresh()
+        assert "@h" in llvm.optimise(SMALL.replace("@f", "@h"), "sroa").after
     assert llvm._workers[""].jobs_served == 1
 
 

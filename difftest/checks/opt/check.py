@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from difftest.checks.behaviour import EFFORT, effort_for, lost_functions, refereed
@@ -54,6 +55,9 @@ class Opt(Target):
 
     def command(self, case: Case) -> list[str]:
         return ["opt", *case.llvm_options, f"-passes={pipeline_of(case)}", "-S", "%s"]
+
+    def prepare(self, cases: Sequence[Case], llvm: Llvm) -> None:
+        llvm.ahead(partial(driver.optimise, driver.settled(case, llvm), llvm) for case in cases)
 
     def needs(self, llvm: Llvm) -> str | None:
         if llvm is llvm.reference and not self._runs_pipelines:

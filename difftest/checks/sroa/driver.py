@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
+from functools import partial
 
 from difftest.oracle import Llvm
 from difftest.oracle.llvm import MODELLED_MAJOR, Optimised
@@ -28,4 +29,4 @@ def transform(llvm: Llvm, data: str | bytes, mode: str, options: Sequence[str] =
 
 def transform_ahead(llvm: Llvm, inputs: Iterable[tuple[str | bytes, str, Sequence[str]]]) -> None:
     """Gets LLVM's part of several calls of `transform` done now. Each input is that call's arguments."""
-    llvm.call_ahead(_JOB, [((data, mode != MODES[0]), options) for data, mode, options in inputs])
+    llvm.ahead(partial(transform, llvm, *arguments) for arguments in inputs)

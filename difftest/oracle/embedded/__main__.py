@@ -12,18 +12,19 @@ import os
 import resource
 import signal
 import sys
-import tempfile
 import traceback
 from contextlib import suppress
 from multiprocessing.connection import Connection
-from typing import IO, NoReturn
+from pathlib import Path
+from typing import NoReturn
 
 import psutil
 
 from difftest.ir.errors import DifftestError
-from difftest.oracle.embedded import backtrace
+from difftest.oracle.embedded import backtrace, shared_library
+from difftest.oracle.embedded.log import take_stderr
 from difftest.oracle.faults import LlvmFault, LlvmRefusal
-from difftest.oracle.protocol import ENDED_FROM_OUTSIDE, RECYCLE, Answer, Death, Request
+from difftest.oracle.protocol import ENDED_FROM_OUTSIDE, RECYCLE, Answer, Death, Request, scratch_file
 
 _RECYCLED, _FINISHED = 77, 78
 _MAX_OUTPUT_BYTES = 1 << 30
@@ -44,8 +45,6 @@ def _answer(request: Request) -> Answer:
 
 
 def _serve(connection: Connection, request: Request, memory_bytes: int) -> int:
-    from difftest.oracle.embedded import core
-
     address_space = psutil.Process().memory_info().vms + memory_bytes
     for kind, limit in ((resource.RLIMIT_AS, address_space), (resource.RLIMIT_FSIZE, _MAX_OUTPUT_BYTES)):
         with suppress(ValueError, OSError):  # already lower, or not enforced on this system
@@ -53,11 +52,13 @@ def _serve(connection: Connection, request: Request, memory_bytes: int) -> int:
     backtrace.record_on_crash()
     is_first = True
     while request is not RECYCLE:
-        core.take_stderr()
+        take_stderr()
         signal.setitimer(signal.ITIMER_PROF, request.cpu_seconds)
-        if is_first:
-            core.set_options(*request.options)
-            is_first = False
+        if is_first and request.options:
+            from difftest.oracle.embedded.core import set_options
+
+            set_options(*request.options)
+        is_first = False
         answer = _answer(request)
         signal.setitimer(signal.ITIMER_PROF, 0)
         connection.send(answer)
@@ -75,25 +76,27 @@ def _become_server(connection: Connection, request: Request, memory_bytes: int, 
         os._exit(status)
 
 
-def _new_log() -> IO[bytes]:
-    """LLVM writes its messages a few bytes at a time, which is far cheaper in memory than on a disk."""
-    if sys.platform == "linux":
-        return os.fdopen(os.memfd_create("llvm-stderr"), "r+b", buffering=0)
-    return tempfile.TemporaryFile(buffering=0)
+def _loaded(library: str) -> Path:
+    """Another build's libLLVM, or else llvmlite."""
+    if library:
+        shared_library.load(library)
+        return Path(library)
+    from difftest.oracle.embedded import core
+
+    return core.library_path()
 
 
-def _supervise(connection: Connection, memory_bytes: int) -> None:
+def _supervise(connection: Connection, memory_bytes: int, library: str) -> None:
     try:
-        from difftest.oracle.embedded import core
-    except (ImportError, OSError) as error:
+        symbols = backtrace.Symbols(_loaded(library))
+    except (ImportError, OSError, AttributeError) as error:
         while True:
             if connection.recv() is not RECYCLE:
                 connection.send(Answer(None, DifftestError(f"cannot load LLVM: {error}")))
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
     for number in (signal.SIGINT, signal.SIGXFSZ):
         signal.signal(number, signal.SIG_DFL)
-    symbols = backtrace.Symbols(core.library_path())
-    with _new_log() as log:
+    with scratch_file(buffering=0) as log:
         while True:
             if (request := connection.recv()) is RECYCLE:
                 continue
@@ -114,4 +117,4 @@ def _supervise(connection: Connection, memory_bytes: int) -> None:
 
 if __name__ == "__main__":
     with suppress(EOFError, ConnectionError):
-        _supervise(Connection(int(sys.argv[1])), int(sys.argv[2]))
+        _supervise(Connection(int(sys.argv[1])), int(sys.argv[2]), sys.argv[3])

@@ -11,6 +11,7 @@ from pathlib import Path
 import llvmlite.binding as llvm
 from llvmlite.utils import get_library_name
 
+from difftest.oracle.embedded.log import take_stderr as take_stderr
 from difftest.oracle.faults import LlvmInvalidOutput, LlvmRefusal
 from difftest.oracle.signatures import verifier_signature
 
@@ -49,17 +50,6 @@ def help_text() -> str:
 def option_complaint(option: str) -> str:
     found = re.search(r"for the -\S+ option: (.*)", _said_of(option))
     return found[1] if found else ""
-
-
-def take_stderr() -> str:
-    """All that LLVM has written (for `-debug-only`, say) since the job began or this was last called."""
-    size = os.fstat(2).st_size
-    if not size:
-        return ""
-    written = os.pread(2, size, 0)
-    os.ftruncate(2, 0)
-    os.lseek(2, 0, os.SEEK_SET)
-    return written.decode(errors="replace")
 
 
 def _message(error: RuntimeError | UnicodeDecodeError) -> str:

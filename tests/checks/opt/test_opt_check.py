@@ -55,7 +55,8 @@ def plugin(tmp_path_factory):
 def test_a_plugin_is_judged_blamed_and_reduced(plugin, llvm_build, tmp_path):
     """In one test, since each process of the test run would compile the plug-in again."""
     build, option = Llvm(llvm_build(22)), f"-load-pass-plugin={plugin}"
-    assert judge(case_of(ARITHMETIC, "commute", option), build).verdict == "agree"
+    for _ in range(10):  # after which `opt` is forked, and no longer started
+        assert judge(case_of(ARITHMETIC, "commute", option), build).verdict == "agree"
 
     found = judge(case_of(ARITHMETIC, "sroa,swap-sub,commute", option), build)
     assert (found.verdict, found.blame, found.guilty_pass) == ("miscompile", "llvm", "swap-sub")
