@@ -74,7 +74,8 @@ def main() -> None:
     for name, source, target in sample(arguments.pairs, arguments.count, 3):
         with suppress(Unproved, Undecided):
             full = Comparison(source, target, 8, is_plain=False)
-            formula = full.facts & substitute(full.fails, Guesser(full, full.fails).likeliest())
+            failure = full.any_failure()
+            formula = full.facts & substitute(failure.condition, Guesser(full, failure).likeliest())
             if formula.value is None:
                 rows.append({each: timed(each, smtlib.write(smtlib.Query(formula)).text) for each in SOLVERS})
                 if {"sat", "unsat"} <= {status for status, _ in rows[-1].values()}:

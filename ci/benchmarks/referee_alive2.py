@@ -49,7 +49,9 @@ def answer(file: Path) -> tuple[Outcome, str]:
     twin = file.with_name(file.name.replace(".src.ll", ".tgt.ll"))
     try:
         source = parse_module(file.read_text())
-        judgements = judge_pairs(source, None if "srctgt" in file.name else parse_module(twin.read_text()))
+        judgements = list(
+            judge_pairs(source, None if "srctgt" in file.name else parse_module(twin.read_text()))
+        )
     except InputError as error:
         return Outcome.UNDECIDED, str(error)
     worst = min(judgements, key=lambda each: list(Outcome).index(each.outcome), default=None)

@@ -11,7 +11,7 @@ import subprocess
 from itertools import pairwise
 from pathlib import Path
 
-from ci.benchmarks.referee_support import Tally, judge_changes
+from ci.benchmarks.referee_support import Summary, Tally, judge_changes
 from difftest.semantics import Effort, Outcome
 
 EFFORT = Effort(least=4, tries=14, steps=1000)
@@ -47,7 +47,7 @@ def main() -> None:
             for judgement in (
                 judge_changes(before, after, EFFORT) if re.search(arguments.passes, name) else ()
             ):
-                tally.add(judgement)
+                tally.add(Summary.of(judgement))
                 if judgement.outcome is not Outcome.TESTED:
                     print(
                         f"{judgement.outcome} {file.name} {name} {judgement.source}: {judgement.detail}",

@@ -7,6 +7,7 @@ import time
 from collections import Counter
 from collections.abc import Iterator
 from functools import lru_cache
+from typing import NamedTuple
 
 from difftest.ir import parse_module
 from difftest.semantics import Effort, Judgement, Outcome, Referee
@@ -28,27 +29,45 @@ def changed_functions(before: str, after: str) -> set[str]:
     return {name for name in old if new.get(name, old[name]) != old[name]}
 
 
-def judge_changes(before: str, after: str, effort: Effort = EFFORT) -> Iterator[Judgement]:
+def judge_changes(
+    before: str, after: str, effort: Effort = EFFORT, only: set[str] | None = None
+) -> Iterator[Judgement]:
     """Both texts are as LLVM prints them."""
-    if changed := changed_functions(before, after):
+    if changed := only or changed_functions(before, after):
         yield from Referee(_parse(before), effort).judge(_parse(after), only=changed)
+
+
+class Summary(NamedTuple):
+    """A judgement as plain data."""
+
+    outcome: str
+    detail: str
+    inputs: int
+    blocks: int
+    blocks_run: int
+
+    @classmethod
+    def of(cls, judgement: Judgement) -> Summary:
+        blocks = len(judgement.coverage), len(judgement.blocks_run)
+        return cls(judgement.outcome, judgement.detail, judgement.inputs, *blocks)
 
 
 class Tally:
     def __init__(self) -> None:
-        self.outcomes: Counter[Outcome] = Counter()
+        self.outcomes: Counter[str] = Counter()
         self.reasons: Counter[str] = Counter()
         self.vacuous = self.particular = self.blocks = self.blocks_run = 0
 
-    def add(self, judgement: Judgement) -> None:
-        self.outcomes[judgement.outcome] += 1
-        if judgement.outcome is Outcome.UNDECIDED:
-            self.particular += bool(_OF_ONE_TARGET.match(judgement.reason))
-            self.reasons[re.sub(r"(intrinsic llvm\.\w+|library function).*", r"\1", judgement.reason)] += 1
-        elif judgement.outcome is Outcome.TESTED:
-            self.vacuous += not judgement.inputs
-            self.blocks += len(judgement.coverage)
-            self.blocks_run += len(judgement.blocks_run)
+    def add(self, summary: Summary) -> None:
+        self.outcomes[summary.outcome] += 1
+        if summary.outcome == Outcome.UNDECIDED:
+            reason = summary.detail.partition("\n")[0]
+            self.particular += bool(_OF_ONE_TARGET.search(reason))
+            self.reasons[re.sub(r"(intrinsic llvm\.\w+|library function).*", r"\1", reason)] += 1
+        elif summary.outcome == Outcome.TESTED:
+            self.vacuous += not summary.inputs
+            self.blocks += summary.blocks
+            self.blocks_run += summary.blocks_run
 
     def report(self, title: str, reasons: int = 0) -> None:
         total = self.outcomes.total()

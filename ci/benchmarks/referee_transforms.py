@@ -6,12 +6,13 @@ python -m ci.benchmarks.referee_transforms LLVM_CHECKOUT/llvm/test/Transforms [-
 from __future__ import annotations
 
 import argparse
+import json
 import re
 import shlex
 import subprocess
 from pathlib import Path
 
-from ci.benchmarks.referee_support import Tally, judge_changes
+from ci.benchmarks.referee_support import Summary, Tally, judge_changes
 from difftest.ir import InputError
 from difftest.semantics import Outcome
 
@@ -25,6 +26,7 @@ NOT_REFINEMENTS = re.compile(
 _NOT_FOR_THE_PASS = re.compile(
     r"--?(S|o|disable-output|debug.*|stats|print.*|pass-remarks.*)(=.*)?|<|%s|-|2>.*"
 )
+_AT_START = re.compile(r"^\*\*\* IR Dump At Start \*\*\*\n(.*?)^\*\*\* IR ", re.MULTILINE | re.DOTALL)
 
 
 def own_options(text: str) -> list[str] | None:
@@ -44,17 +46,47 @@ def own_options(text: str) -> list[str] | None:
 
 
 def transformed(opt: Path, file: Path, options: list[str]) -> list[str]:
-    """The text before and after; nothing if `opt` fails."""
-    target = [word for word in options if re.match(r"--?(mtriple|data-layout|mattr|mcpu)=", word)]
+    """The text before and after; nothing if `opt` fails. One run prints both."""
+    command = [opt, "-S", *options, "-print-changed", "-filter-passes=none", file]
     try:
-        return [
-            subprocess.run(
-                [opt, "-S", *each, file], capture_output=True, check=True, timeout=20
-            ).stdout.decode("latin-1")
-            for each in (target, options)
-        ]
+        done = subprocess.run(command, capture_output=True, check=True, timeout=20)
     except subprocess.SubprocessError:
         return []
+    before = _AT_START.search(done.stderr.decode("latin-1"))
+    return [before[1], done.stdout.decode("latin-1")] if before else []
+
+
+def pair(arguments: argparse.Namespace, name: Path) -> list[str]:
+    kept = [arguments.cache / name.with_suffix(end) for end in (".src.ll", ".tgt.ll") if arguments.cache]
+    if kept and kept[1].exists():
+        return [path.read_text("latin-1") for path in kept]
+    options = own_options((arguments.tests / name).read_text("latin-1"))
+    texts = transformed(arguments.llvm / "opt", arguments.tests / name, options) if options else []
+    for path, text in zip(kept, texts or ["", ""], strict=False):
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(text, "latin-1")
+    return texts
+
+
+def results(arguments: argparse.Namespace, name: Path) -> dict[str, Summary]:
+    """Of each changed function. With a cache, only new files, and what matches `--again`, are judged."""
+    path = arguments.cache and arguments.cache / name.with_suffix(".json")
+    found, only = {}, None
+    if path and path.exists():
+        found = {function: Summary(*fields) for function, fields in json.loads(path.read_text()).items()}
+        only = {x for x, each in found.items() if re.search(arguments.again, f"{each.outcome} {each.detail}")}
+        if not only:
+            return found
+    before, after = pair(arguments, name) or ("", "")
+    try:
+        for judgement in judge_changes(before, after, only=only):
+            found[judgement.source[1:]] = Summary.of(judgement)
+    except InputError as error:
+        print(f"unread {name}: {error}")
+        return {}
+    if path:
+        path.write_text(json.dumps(found))
+    return found
 
 
 def main() -> None:
@@ -63,29 +95,18 @@ def main() -> None:
     parser.add_argument("--llvm", type=Path, default=Path("/usr/lib/llvm-22/bin"))
     parser.add_argument("--every", type=int, default=1, help="take one file in so many")
     parser.add_argument("--start", type=int, default=0)
-    parser.add_argument("--cache", type=Path, help="keeps each pair, for `difftest refines` and later runs")
+    parser.add_argument("--cache", type=Path, help="keeps each pair and its results, for later runs")
+    parser.add_argument("--again", default="(?!)", help="judge anew the cached results that match this")
     arguments = parser.parse_args()
     everything, vectorizer = Tally(), Tally()
     for file in sorted(arguments.tests.rglob("*.ll"))[arguments.start :: arguments.every]:
         name = file.relative_to(arguments.tests)
-        kept = [arguments.cache / name.with_suffix(end) for end in (".src.ll", ".tgt.ll") if arguments.cache]
-        if kept and kept[1].exists():
-            texts = [path.read_text("latin-1") for path in kept]
-        else:
-            options = own_options(file.read_text("latin-1"))
-            texts = transformed(arguments.llvm / "opt", file, options) if options else []
-            for path, text in zip(kept, texts, strict=False):
-                path.parent.mkdir(parents=True, exist_ok=True)
-                path.write_text(text, "latin-1")
-        try:
-            for judgement in judge_changes(*texts) if texts else ():
-                everything.add(judgement)
-                if "LoopVectorize" in file.parts:
-                    vectorizer.add(judgement)
-                if judgement.outcome is not Outcome.TESTED:
-                    print(f"{judgement.outcome} {name} {judgement.source}: {judgement.detail}", flush=True)
-        except InputError as error:
-            print(f"unread {name}: {error}")
+        for function, summary in results(arguments, name).items():
+            everything.add(summary)
+            if "LoopVectorize" in name.parts:
+                vectorizer.add(summary)
+            if summary.outcome != Outcome.TESTED:
+                print(f"{summary.outcome} {name} @{function}: {summary.detail}", flush=True)
     vectorizer.report("LoopVectorize", reasons=10)
     everything.report("All", reasons=40)
 
