@@ -3,7 +3,10 @@
 from __future__ import annotations
 
 import json
+import sys
+from collections.abc import Iterable, Iterator
 from dataclasses import asdict, dataclass
+from itertools import starmap
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -43,16 +46,27 @@ def command(file: Path, tgt: Path | None, replay: Path | None, as_json: bool) ->
     Exit status: 0 no counterexample, 1 a counterexample, 2 cannot judge.
     """
     from difftest.checks.formats import Output
+    from difftest.report.terminal import visible
     from difftest.semantics import Outcome
     from difftest.store.files import display_name, load_module, load_output
 
     source, target = load_module(file), load_output(tgt) if tgt else None
+    coming: Iterable[Judgement]
     if replay:
         if isinstance(target, Output):
             raise InputError("--replay needs both functions as IR")
-        judgements = _replay(replay, source, target or source)
+        coming = _replay(replay, source, target or source)
     else:
-        judgements = target.judged(source) if isinstance(target, Output) else judge_pairs(source, target)
+        with_bar = as_json or not sys.stdout.isatty()  # Else the results themselves show progress.
+        coming = (
+            target.judged(source) if isinstance(target, Output) else judge_pairs(source, target, with_bar)
+        )
+    judgements = []
+    for each in coming:
+        judgements.append(each)
+        if not as_json:
+            pair = each.source if each.source == each.target else f"{each.source} -> {each.target}"
+            click.echo(visible(f"{pair}: {_LEAD.get(each.outcome, '')}{each.detail}"))
     if not judgements:
         problem = "no definitions of @src and @tgt; to compare two modules, name a second file"
         problem = "the two files define no function of the same name" if tgt else problem
@@ -63,26 +77,27 @@ def command(file: Path, tgt: Path | None, replay: Path | None, as_json: bool) ->
         click.echo(
             json.dumps({"format": 1, "file": display_name(file), "outcome": outcome, "functions": functions})
         )
-    else:
-        for each in judgements:
-            pair = each.source if each.source == each.target else f"{each.source} -> {each.target}"
-            click.echo(f"{pair}: {_LEAD.get(each.outcome, '')}{each.detail}")
     return _STATUS[outcome]
 
 
-def judge_pairs(source: Module, target: Module | None = None) -> list[Judgement]:
+def judge_pairs(source: Module, target: Module | None = None, with_bar: bool = False) -> Iterator[Judgement]:
     """Each `@srcX` against `@tgtX`; or, given two modules, each function against its namesake."""
-
     from difftest.semantics import THOROUGH, Referee
 
     referee = Referee(source, THOROUGH)
     if target is None:
         defined = {function.name: function for function in source.definitions}
         twins = ((name, "tgt" + name.removeprefix("src")) for name in defined if name.startswith("src"))
-        return [referee.judge_function(defined[a], defined[b]) for a, b in twins if b in defined]
-    if len(source.definitions) == len(target.definitions) == 1:
-        return [referee.judge_function(source.definitions[0], target.definitions[0])]
-    return referee.judge(target)
+        pairs = [(defined[a], defined[b]) for a, b in twins if b in defined]
+    elif len(source.definitions) == len(target.definitions) == 1:
+        pairs = [(source.definitions[0], target.definitions[0])]
+    else:
+        pairs = referee.pairs(target)
+    if not (with_bar and sys.stderr.isatty()):
+        yield from starmap(referee.judge_function, pairs)
+        return
+    with click.progressbar(pairs, label="judging", show_pos=True, file=sys.stderr) as counted:
+        yield from starmap(referee.judge_function, counted)
 
 
 def _replay(stored: Path, source: Module, target: Module) -> list[Judgement]:

@@ -14,7 +14,7 @@ from difftest.semantics.concrete.refinement import Baseline, Comparison
 from difftest.semantics.concrete.search import Search
 from difftest.semantics.concrete.values import Undecided
 from difftest.semantics.inputs import Input
-from difftest.semantics.judgements import THOROUGH, Effort, Judgement, Outcome
+from difftest.semantics.judgements import CAREFUL, THOROUGH, Effort, Judgement, Outcome
 from difftest.semantics.symbolic import Prover
 
 
@@ -39,6 +39,10 @@ class Referee:
                 baseline.obstacles[_excuse(error)] += 1
 
     def judge(self, target: Module, only: Container[str] | None = None) -> list[Judgement]:
+        """Of each of the `pairs`."""
+        return [self.judge_function(*pair) for pair in self.pairs(target, only)]
+
+    def pairs(self, target: Module, only: Container[str] | None = None) -> list[tuple[Function, Function]]:
         """Each function that both modules define, or `only` those of these names, without their `@`.
 
         An internal one need only be right for its callers, so where calls are followed it is judged in them.
@@ -50,19 +54,28 @@ class Referee:
         if not self._source.intraprocedural:
             visible = [(f, g) for f, g in pairs if f.linkage not in ("internal", "private") or not f.users]
             pairs = [(f, g) for f, g in visible or pairs if not is_discarded(g)] or pairs
-        return [self.judge_function(*pair) for pair in pairs if only is None or pair[0].name in only]
+        return [pair for pair in pairs if only is None or pair[0].name in only]
 
     def judge_function(self, source: Function, target: Function) -> Judgement:
         """`source` is a definition in the source module, and `target` one in any module."""
-        judgement = self._test(source, target)
-        if judgement.counterexample or not self._effort.proof or self._source.intraprocedural:
-            return judgement
-        return Prover(source, target, self._effort.proof, partial(self.replay, source, target)).improve(
-            judgement
+        effort = self._effort
+        if not effort.proof or self._source.intraprocedural:
+            return self._test(source, target, effort)
+        prover = Prover(source, target, effort.proof, partial(self.replay, source, target))
+        # A proof takes less time than a long search, and leaves no need for one.
+        brief = effort._replace(
+            tries=min(effort.tries, CAREFUL.tries), steps=min(effort.steps, CAREFUL.steps)
         )
+        judgement = self._test(source, target, brief)
+        if not judgement.counterexample:
+            judgement = prover.prove(judgement)
+        if judgement.unproved and brief != effort:
+            further = self._test(source, target, effort)
+            judgement = further if further.counterexample else replace(further, unproved=judgement.unproved)
+        return prover.refute(judgement) if judgement.unproved else judgement
 
-    def _test(self, source: Function, target: Function) -> Judgement:
-        comparison = self._comparison(source, target, searching=not self._source.intraprocedural)
+    def _test(self, source: Function, target: Function, effort: Effort) -> Judgement:
+        comparison = self._comparison(source, target, None if self._source.intraprocedural else effort)
         try:
             comparison.explore()
         except Exception as error:
@@ -82,7 +95,7 @@ class Referee:
 
     def replay(self, source: Function, target: Function, given: Input, steps: int | None = None) -> Judgement:
         """On that one input, for at most `steps`. An intraprocedural referee's source must be as it was."""
-        search = self._comparison(source, target, searching=True)
+        search = self._comparison(source, target, self._effort)
         assert isinstance(search, Search)
         try:
             search.replay(given, steps)
@@ -90,11 +103,12 @@ class Referee:
             search.veto = _excuse(error)
         return _judgement(search)
 
-    def _comparison(self, source: Function, target: Function, *, searching: bool) -> Comparison:
+    def _comparison(self, source: Function, target: Function, effort: Effort | None) -> Comparison:
+        """A search, given an effort; or else on the runs made ahead."""
         assert target.module is not None
         program = self._load(target.module)
-        if searching:
-            return Search(Baseline(self._source, source), program, target, self._effort)
+        if effort:
+            return Search(Baseline(self._source, source), program, target, effort)
         return Comparison(self._baselines[source], program, target)
 
     def _load(self, module: Module) -> Program:

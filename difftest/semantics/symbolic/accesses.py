@@ -33,10 +33,18 @@ from difftest.semantics.symbolic.terms import (
     ult,
     unknown,
 )
-from difftest.semantics.symbolic.values import NOWHERE, TAG_BITS, WILD, Lane, Lanes, Unproved, scalars_of
+from difftest.semantics.symbolic.values import (
+    MAX_BYTES,
+    NOWHERE,
+    TAG_BITS,
+    WILD,
+    Lane,
+    Lanes,
+    Unproved,
+    scalars_of,
+)
 from difftest.semantics.symbolic.world import over_tags
 
-_MAX_BYTES: Final = 2048
 _ZERO: Final = const(0, 8)
 
 
@@ -89,7 +97,7 @@ def _undef_part(byte: Byte) -> tuple[Term, Byte] | None:
 
 
 def encode(run: Run, shape: Shape, value: Lanes) -> list[Byte]:
-    if shape.size > _MAX_BYTES:
+    if shape.size > MAX_BYTES:
         raise Unproved("a very large value in memory")
     found = [UNDEF] * shape.size
     for offset, leaf in _leaves(shape):
@@ -133,8 +141,6 @@ def bytes_of(run: Run, constant: Value) -> list[Byte]:
     """What a constant global holds."""
     if constant not in run.images:
         shape = run.shapes[constant.type]
-        if shape.stride > _MAX_BYTES:
-            raise Unproved("a very large constant")
         found = [UNDEF] * shape.stride
         if isinstance(constant, ConstantString):
             found = [Byte(const(byte, 8), _ZERO, FALSE, WILD) for byte in constant.data]
@@ -149,7 +155,7 @@ def bytes_of(run: Run, constant: Value) -> list[Byte]:
 
 def _locate(run: Run, site: Instruction, index: int, pointer: Lanes, length: Term, is_write: bool) -> Lane:
     """Checks and records an access through that operand. One of no bytes is always allowed."""
-    shape, world = run.shapes[site.operands[index].type], run.world
+    shape, world = run.shapes[site.operands[index].type].lane, run.world
     space = getattr(shape.type, "address_space", 0)
     if world.address_space not in (None, space):
         raise Unproved("accesses in more than one address space")
@@ -181,16 +187,26 @@ def _plain_size(run: Run, access: Load | Store) -> tuple[Shape, Term]:
     shape = run.shapes[access.accessed_type]
     if not access.is_simple:
         raise Unproved("a volatile or atomic access")
-    if not 0 < shape.size <= _MAX_BYTES or not scalars_of(shape):
+    if not 0 < shape.size <= MAX_BYTES or not scalars_of(shape):
         raise Unproved("an access of no bytes, or of very many")
     return shape, const(shape.size, 64)
 
 
-def load(run: Run, instruction: Load) -> Lanes:
-    shape, size = _plain_size(run, instruction)
-    place = _locate(run, instruction, 0, run.operand(instruction, 0), size, False)
+def read(run: Run, site: Instruction, index: int, pointer: Lanes, shape: Shape, size: Term) -> Lanes:
+    """Through that operand. `size` is the shape's, or 0 where the access does not happen."""
+    place = _locate(run, site, index, pointer, size, False)
     data = [run.reader.read(run.state.memory, place.tag, place.bits + at) for at in range(shape.size)]
-    value = [x for at, leaf in _leaves(shape) for x in _decode_leaf(run, leaf, data[at : at + leaf.size])]
+    return [x for at, leaf in _leaves(shape) for x in _decode_leaf(run, leaf, data[at : at + leaf.size])]
+
+
+def write(run: Run, site: Instruction, pointer: Lanes, shape: Shape, size: Term, value: Lanes) -> None:
+    """Through the second operand."""
+    data = encode(run, shape, value)
+    _write(run, _locate(run, site, 1, pointer, size, True), size, lambda offset: memory.select(data, offset))
+
+
+def load(run: Run, instruction: Load) -> Lanes:
+    value = read(run, instruction, 0, run.operand(instruction, 0), *_plain_size(run, instruction))
     return constraints.constrained(
         run, instruction.type, value, [constraints.from_metadata(instruction.metadata)]
     )
@@ -199,15 +215,12 @@ def load(run: Run, instruction: Load) -> Lanes:
 def fetch(run: Run, call: CallBase, index: int, pointer: Lanes, offset: int) -> Lane:
     """One byte, on behalf of a call."""
     moved = pointer[0]._replace(bits=pointer[0].bits + offset)
-    place = _locate(run, call, index, [moved], const(1, 64), False)
-    return _decode_leaf(run, run.shapes[I8], [run.reader.read(run.state.memory, place.tag, place.bits)])[0]
+    return read(run, call, index, [moved], run.shapes[I8], const(1, 64))[0]
 
 
 def store(run: Run, instruction: Store) -> Lanes:
-    shape, size = _plain_size(run, instruction)
-    data = encode(run, shape, run.operand(instruction, 0))
-    place = _locate(run, instruction, 1, run.operand(instruction, 1), size, True)
-    _write(run, place, size, lambda offset: memory.select(data, offset))
+    value, pointer = run.operands(instruction)
+    write(run, instruction, pointer, *_plain_size(run, instruction), value)
     return []
 
 
@@ -229,7 +242,7 @@ def fill(run: Run, call: CallBase, arguments: list[Lanes]) -> Lanes:
 def copy(run: Run, call: CallBase, arguments: list[Lanes]) -> Lanes:
     length, before = _bulk_length(run, arguments), run.state.memory
     into, place = (_locate(run, call, index, arguments[index], length, not index) for index in (0, 1))
-    if call.calls_intrinsic("llvm.memcpy"):
+    if "cpy" in call.callee_name:
         size, world = resize(length, into.bits.width), run.world
         meet = over_tags(into.tag, lambda a: over_tags(place.tag, lambda b: const(world.may_alias(a, b), 1)))
         overlap = ult(into.bits - place.bits, size) | ult(place.bits - into.bits, size)

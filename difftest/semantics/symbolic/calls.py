@@ -7,12 +7,14 @@ callee, since the two runs are compared only while their events agree.
 from __future__ import annotations
 
 from collections.abc import Hashable
+from functools import partial
 
 from difftest.ir.attributes import AttributeList
-from difftest.ir.calls import Call
+from difftest.ir.calls import Call, CallBase
 from difftest.ir.constants import InlineAsm
 from difftest.ir.module import Function
 from difftest.ir.types import METADATA, VOID, FloatType
+from difftest.semantics import wiring
 from difftest.semantics.concrete import effects
 from difftest.semantics.concrete.accesses import is_tail_call
 from difftest.semantics.concrete.float_operations import REWRITES
@@ -22,8 +24,8 @@ from difftest.semantics.symbolic import constraints, intrinsics, library, promis
 from difftest.semantics.symbolic.memory import Outside
 from difftest.semantics.symbolic.operations import with_flags
 from difftest.semantics.symbolic.run import Event, Run
-from difftest.semantics.symbolic.terms import FALSE, TRUE, Term, any_of, const, eq
-from difftest.semantics.symbolic.values import Lanes, Unproved, scalars_of
+from difftest.semantics.symbolic.terms import FALSE, TRUE, Term, any_of, const, eq, unknown
+from difftest.semantics.symbolic.values import Lane, Lanes, Unproved, scalars_of
 
 
 def call(run: Run, site: Call) -> Lanes:
@@ -31,7 +33,7 @@ def call(run: Run, site: Call) -> Lanes:
     lists = [site.attributes, *([callee.attributes] if callee else ())]
     if site.callee_name.startswith("llvm."):
         family = family_of(site.callee_name)
-        if family.startswith("dbg."):
+        if family.startswith("dbg.") or family == "noalias.scope.decl":  # No target with a scope is proved.
             return []
     if (site.bundle_sizes and family != "assume") or any(x.type is METADATA for x in site.arguments):
         raise Unproved("an operand bundle, or metadata as an argument")
@@ -39,7 +41,11 @@ def call(run: Run, site: Call) -> Lanes:
         constraints.constrained(run, value.type, run.operand(site, n), (each.parameter(n) for each in lists))
         for n, value in enumerate(site.arguments)
     ]
-    if callee and (perform := intrinsics.find(family) if family else library.find(run, site)):
+    if callee and (
+        perform := (intrinsics.find(family, site) or _wired(family, site))
+        if family
+        else library.find(run, site)
+    ):
         _check_intrinsic(run, site, callee)
         run.world.inexact += ["a library function"] * (not family)
         result = perform(run, site, arguments)
@@ -52,6 +58,41 @@ def call(run: Run, site: Call) -> Lanes:
         result = _event(run, site, lists, arguments)
     sets = [*(each.result for each in lists), constraints.from_metadata(site.metadata)]
     return constraints.constrained(run, site.type, result, sets)
+
+
+def _wired(family: str, site: Call) -> intrinsics.Intrinsic | None:
+    wires = wiring.wires(family, site)
+    return partial(_follow_wires, wires) if wires else None
+
+
+def _follow_wires(wires: list[wiring.Wire], run: Run, site: CallBase, arguments: list[Lanes]) -> Lanes:
+    assert site.called_function is not None
+    state, width, said = run.state, run.shapes[site.type].lane.bits, site.called_function.attributes.function
+    run.world.inexact.append(f"the intrinsic {site.callee_name}")
+    epoch = []
+    if any(effects.effects_of(said)):
+        if not isinstance(state.memory, Outside) or promises.made_by(run.function) & promises.ABOUT_ACCESSES:
+            raise Unproved("the memory that an intrinsic reads")
+        epoch = [state.memory.event]
+    if "convergent" in said:
+        if state.guard is not TRUE:
+            raise Unproved("a convergent intrinsic that not every thread may reach")
+        epoch.append(state.count)
+
+    def lane(wire: wiring.Wire) -> Lane:
+        if isinstance(wire, wiring.Tap):
+            found = arguments[wire.operand][wire.lane]
+            return found._replace(bits=found.bits + wire.plus)
+        if not isinstance(wire, wiring.Part):
+            return Lane(const(wire or 0, width), const(wire is None, 1))
+        inputs = [x for each in map(lane, wire.inputs) for x in (each.poison, each.bits, each.tag)]
+        if "speculatable" not in said:
+            run.forbid(unknown(f"{wire.name} traps", 1, *inputs, *epoch))
+        return Lane(
+            unknown(wire.name, width, *inputs, *epoch), unknown(f"{wire.name} spoils", 1, *inputs, *epoch)
+        )
+
+    return with_flags(run, site.flags, site.type, list(map(lane, wires)))
 
 
 def _check_intrinsic(run: Run, site: Call, callee: Function) -> None:

@@ -9,6 +9,7 @@ from collections.abc import Container, Sequence
 from typing import Final
 
 from difftest.ir.types import BFLOAT, PPC_FP128, X86_FP80, FloatType, Type
+from difftest.semantics.concrete.values import signed
 from difftest.semantics.symbolic.integers import least
 from difftest.semantics.symbolic.numbers import apply, is_negated, test
 from difftest.semantics.symbolic.terms import (
@@ -43,7 +44,7 @@ EXACT: Final = {
 EXTREMES: Final = ("minnum", "maxnum", "minimum", "maximum", "minimumnum", "maximumnum")
 OPAQUE: Final = (
     *("frem", "sin", "cos", "tan", "asin", "acos", "atan", "atan2", "sinh", "cosh", "tanh", "pow"),
-    *("exp", "exp2", "exp10", "log", "log2", "log10"),
+    *("exp", "exp2", "exp10", "log", "log2", "log10", "ldexp"),
 )
 """Each is some function of its operands. What is proved holds whichever function that is."""
 
@@ -145,6 +146,14 @@ class Format:
         if name == "fmuladd":
             apart = self.calculate("fadd", self.calculate("fmul", *operands[:2]), operands[2])
             return ite(self.choices.make("fixed", 1, name), apart, self.calculate("fma", *operands))
+        if name == "canonicalize":
+            is_nan = self.is_nan(operands[0])
+            return ite(is_nan, self._nan([(is_nan, operands[0])]) | self._quiet, operands[0])
+        integer: tuple[Term, ...] = ()
+        if name == "ldexp":
+            operands, integer = operands[:1], operands[1:]
+            if factor := self._power_of_two(*integer):
+                name, operands = "fmul", (*operands, factor)
         numbers = list(map(self.number, operands))
         if name == "fsub":
             name, numbers[1] = "fadd", self.number(operands[1] ^ self._sign)
@@ -153,7 +162,7 @@ class Format:
         if name in OPAQUE:
             # Of these, only pow tells the two kinds of NaN apart.
             quiet = [x & self._quiet for x in operands if name == "pow"]
-            number = self._apply(self._from, unknown(name, self.type.bits, *numbers, *quiet))
+            number = self._apply(self._from, unknown(name, self.type.bits, *numbers, *quiet, *integer))
         else:
             number = self._apply(EXACT[name], *numbers)
         nans = [(self.is_nan(x), x) for x in operands]
@@ -163,6 +172,16 @@ class Format:
                 if number is self.number(bare ^ flip) and all(x is FALSE or y is bits for x, y in nans):
                     return ite(is_nan, self._nan(nans, "NaN passed on"), bare) ^ flip
         return self._bits(number, self._nan(nans))
+
+    def _power_of_two(self, exponent: Term) -> Term | None:
+        """For a constant exponent, if the type holds it."""
+        if exponent.value is None:
+            return None
+        fraction = self.type.fraction_bits
+        biased = signed(exponent.value, exponent.width) + (self._infinity >> fraction + 1)
+        if not -fraction < biased < self._infinity >> fraction:
+            return None
+        return const(biased << fraction if biased > 0 else 1 << fraction - 1 + biased, self.type.bits)
 
     def _bare(self, bits: Term) -> Term:
         return bits.args[0] if bits.op == "bvxor" and bits.args[1] is self._sign else bits

@@ -8,10 +8,11 @@ from __future__ import annotations
 
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable
+from itertools import islice, product
 from typing import Final
 
 from difftest.semantics.symbolic.memory import UNDEF
-from difftest.semantics.symbolic.refinement import Comparison
+from difftest.semantics.symbolic.refinement import Comparison, Failure
 from difftest.semantics.symbolic.rewriting import settle, substitute, walk
 from difftest.semantics.symbolic.smtlib import Query
 from difftest.semantics.symbolic.terms import COMMUTATIVE, Term, const, ite, node
@@ -21,15 +22,18 @@ _FREE: Final = ("undef", "freeze", UNDEF.bits)
 """Choices of a whole value, from no input."""
 
 
+_MOST_VARIATIONS: Final = 8
+
+
 def _is_loaded(choice: Choice) -> bool:
     return isinstance(choice.origin, Term) and choice.origin.op != "input"
 
 
 class Guesser:
-    def __init__(self, comparison: Comparison, fails: Term) -> None:
-        self._comparison, self._fails = comparison, fails
+    def __init__(self, comparison: Comparison, failure: Failure) -> None:
+        self._comparison, (self._fails, self._observed) = comparison, failure
         self._ours, self._theirs = comparison.source.choices, comparison.target.choices
-        present = set(walk([fails]))
+        present = set(walk([self._fails]))
         self.open = [choice for choice in self._ours if choice in present]
         """The source's choices that matter."""
         self.made = [choice for choice in self._theirs if choice in present]
@@ -45,7 +49,7 @@ class Guesser:
 
     def likeliest(self) -> dict[Term, Term]:
         """By laying the source's terms over the target's, and then by the paths that choices took."""
-        guess = self._overlay(self._comparison.observed)
+        guess = self._overlay(self._observed)
         taken = Counter(guess.values())
         for choice in self.open:
             if choice not in guess:
@@ -85,8 +89,14 @@ class Guesser:
     def variations(self, guess: dict[Term, Term]) -> list[dict[Term, Term]]:
         """The same fixed choices, with every use of an input following one and the same of the target's."""
         loose = {x: found for x in self.open if x.is_loose and (found := self._candidates(x))}
-        count = min(max(map(len, loose.values()), default=0), 3)
-        return [guess | {x: found[n % len(found)] for x, found in loose.items()} for n in range(count)]
+        inputs = list(dict.fromkeys(map(tuple, loose.values())))
+        count = min(max(map(len, inputs), default=0), _MOST_VARIATIONS // 2)
+        in_step = [tuple(uses[n % len(uses)] for uses in inputs) for n in range(count)]
+        picks = dict.fromkeys([*in_step, *islice(product(*inputs), _MOST_VARIATIONS)])
+        return [
+            guess | {x: pick[inputs.index(tuple(found))] for x, found in loose.items()}
+            for pick in islice(picks, _MOST_VARIATIONS)
+        ]
 
     def exact(self, known: Term) -> Query:
         """The question left to the solver, with what is `known` to follow from it as a head start."""

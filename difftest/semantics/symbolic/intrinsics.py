@@ -2,23 +2,28 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable
 from functools import partial, reduce
 from typing import Final, TypeAlias
 
 from difftest.ir.calls import CallBase
 from difftest.semantics.concrete.constraints import float_classes
-from difftest.semantics.symbolic import accesses, constraints, floats, integers, x86
-from difftest.semantics.symbolic.operations import float_operation, lanewise
+from difftest.semantics.symbolic import accesses, constraints, floats, integers, masked, x86
+from difftest.semantics.symbolic.operations import copied, float_operation, lanewise
 from difftest.semantics.symbolic.run import Run
-from difftest.semantics.symbolic.terms import binary
-from difftest.semantics.symbolic.values import Lane, Lanes, Unproved
+from difftest.semantics.symbolic.terms import binary, extract
+from difftest.semantics.symbolic.values import Lane, Lanes, Unproved, either, require_address
 
 Intrinsic: TypeAlias = Callable[[Run, CallBase, list[Lanes]], Lanes]
 
 TRAPS: Final = ("trap", "ubsantrap")
 EVENTS: Final = (*TRAPS, "debugtrap", "sideeffect")
 """Treated as unknown callees."""
+_X86_ARITHMETIC: Final = re.compile(
+    r"x86\.avx512\.(?:(add|sub|mul|div)\.p[sd]\.512|mask\.(add|sub|mul|div)\.s[sd]\.round)"
+)
+_USUAL_ROUNDING: Final = 4
 _REDUCTIONS: Final = {"fmin": "minnum", "fmax": "maxnum", "fminimum": "minimum", "fmaximum": "maximum"}
 
 
@@ -64,7 +69,8 @@ def _saturate(is_signed: bool, run: Run, call: CallBase, arguments: list[Lanes])
     return [Lane(format.to_integer(x.bits, width, is_signed)[0], x.poison) for x in arguments[0]]
 
 
-def _mask_pointer(_run: Run, _call: CallBase, arguments: list[Lanes]) -> Lanes:
+def _mask_pointer(run: Run, call: CallBase, arguments: list[Lanes]) -> Lanes:
+    require_address(run.shapes[call.type].lane)
     return lanewise(
         lambda p, x: Lane(binary("bvand", p.bits, x.bits), p.poison | x.poison, p.tag), *arguments
     )
@@ -110,6 +116,7 @@ KNOWN: Final[dict[str, Intrinsic]] = {
             *floats.ROUNDINGS,
             *floats.EXTREMES,
             *floats.OPAQUE,
+            "canonicalize",
             "sqrt",
             "fma",
             "fmuladd",
@@ -139,6 +146,8 @@ KNOWN: Final[dict[str, Intrinsic]] = {
     **dict.fromkeys(("lifetime.start", "lifetime.end"), accesses.mark_lifetime),
     **dict.fromkeys(("expect", "expect.with.probability", "ssa.copy"), lambda _run, _call, given: given[0]),
     "assume": _assume,
+    **dict.fromkeys(("masked.load", "masked.gather"), masked.load),
+    **dict.fromkeys(("masked.store", "masked.scatter"), masked.store),
     "donothing": lambda _run, _call, _given: [],
     "fptosi.sat": partial(_saturate, True),
     "fptoui.sat": partial(_saturate, False),
@@ -149,7 +158,24 @@ KNOWN: Final[dict[str, Intrinsic]] = {
 }
 
 
-def find(family: str) -> Intrinsic | None:
+def _x86_arithmetic(opcode: str, run: Run, call: CallBase, arguments: list[Lanes]) -> Lanes:
+    """On every lane; or on the first, with a lane to fall back on and a mask."""
+    first, second, *rest, _ = arguments
+    count = 1 if rest else len(first)
+    result = float_operation(
+        run, opcode, frozenset(), (call.type, call.type), [first[:count], second[:count]]
+    )
+    if rest:
+        (kept, *_), (mask,) = rest
+        result = [either(extract(mask.bits, 0, 1), result[0], kept).spoilt(mask.poison)]
+    return result + first[count:]
+
+
+def find(family: str, call: CallBase) -> Intrinsic | None:
     if perform := x86.find(family):
-        return lambda _run, _call, given: perform(*given)
+        return lambda run, _call, given: copied(run, perform(*given))
+    if (named := _X86_ARITHMETIC.fullmatch(family)) and getattr(
+        call.arguments[-1], "value", 0
+    ) == _USUAL_ROUNDING:
+        return partial(_x86_arithmetic, f"f{named[1] or named[2]}")
     return KNOWN.get(family)

@@ -19,8 +19,17 @@ from difftest.ir.types import FloatType, Type
 from difftest.semantics.concrete.float_operations import REWRITES
 from difftest.semantics.symbolic import floats, integers
 from difftest.semantics.symbolic.run import Handler, Run
-from difftest.semantics.symbolic.terms import FALSE, TRUE, Term, any_of, const, eq, extract, ult
-from difftest.semantics.symbolic.values import NOWHERE, WILD, Lane, Lanes, Unproved, either, scalars_of
+from difftest.semantics.symbolic.terms import FALSE, TRUE, Term, any_of, assuming, const, eq, extract, ult
+from difftest.semantics.symbolic.values import (
+    NOWHERE,
+    WILD,
+    Lane,
+    Lanes,
+    Unproved,
+    either,
+    require_address,
+    scalars_of,
+)
 
 _SEE_THE_SIGN_OF_ZERO: Final = ("fdiv", "pow", "atan2", "copysign")
 
@@ -40,6 +49,7 @@ def _arithmetic(run: Run, instruction: Instruction) -> Lanes:
 
 def _note_addresses(run: Run, type: Type) -> None:
     if run.shapes[type].lane.is_pointer:
+        require_address(run.shapes[type].lane)
         run.sees_addresses = True
         run.world.inexact += ["the address of a local"] * bool(run.world.locals)
 
@@ -78,6 +88,12 @@ def _bitcast(run: Run, instruction: Instruction) -> Lanes:
     ][::order]
 
 
+def _shared_test(lanes: Sequence[Lane]) -> Term | None:
+    """The solver cannot move a selection through arithmetic, so that is done on each arm."""
+    tests = {lane.bits.args[0] for lane in lanes if lane.bits.op == "ite"}
+    return tests.pop() if len(tests) == 1 else None
+
+
 def float_operation(
     run: Run, name: str, flags: frozenset[str], types: tuple[Type, Type], operands: Sequence[Lanes]
 ) -> Lanes:
@@ -92,7 +108,16 @@ def float_operation(
     prepare = given.loosened if name in _SEE_THE_SIGN_OF_ZERO else given.checked
 
     def operation(*lanes: Lane) -> Lane:
-        lanes = tuple(prepare(flags, lane) for lane in lanes)
+        if name not in ("fneg", "fabs", "copysign") and (test := _shared_test(lanes)):
+            arms = (
+                [x._replace(bits=assuming(x.bits, test, holds)) for x in lanes] for holds in (True, False)
+            )
+            return either(test, *(plainly(*arm) for arm in arms))
+        return plainly(*lanes)
+
+    def plainly(*lanes: Lane) -> Lane:
+        count = 1 if name == "ldexp" else len(lanes)
+        lanes = (*(prepare(flags, lane) for lane in lanes[:count]), *lanes[count:])
         bits = [lane.bits for lane in lanes]
         if name in ("fpext", "fptrunc"):
             result = wanted.from_float(given, *bits)
@@ -193,8 +218,11 @@ def _insert_element(run: Run, instruction: Instruction) -> Lanes:
 def _shuffle(run: Run, instruction: ShuffleVector) -> Lanes:
     first, second = run.operands(instruction)
     poison = Lane(const(0, first[0].bits.width), TRUE)
-    lanes = [poison if place < 0 else (first + second)[place] for place in instruction.mask]
-    # Each copy of a lane is a use of its own.
+    return copied(run, [poison if place < 0 else (first + second)[place] for place in instruction.mask])
+
+
+def copied(run: Run, lanes: Lanes) -> Lanes:
+    """Each copy of a lane is a use of its own."""
     return [
         run.choices.renew([x], "loose", frozenset([n]))[0] if x in lanes[:n] else x
         for n, x in enumerate(lanes)

@@ -9,7 +9,7 @@ from difftest.semantics.symbolic import integers
 from difftest.semantics.symbolic.operations import lanewise
 from difftest.semantics.symbolic.run import Run
 from difftest.semantics.symbolic.terms import FALSE, TRUE, Term, const, eq, extract, ule, ult, unknown
-from difftest.semantics.symbolic.values import Lane, Lanes
+from difftest.semantics.symbolic.values import Lane, Lanes, require_address
 from difftest.semantics.symbolic.world import over_tags
 
 
@@ -67,6 +67,7 @@ def _is_in_bounds(run: Run, shape: Shape, base: Lane, address: Term) -> Term:
 
 def get_element_pointer(run: Run, instruction: GetElementPtr) -> Lanes:
     shape, flags = run.shapes[instruction.type].lane, instruction.flags
+    require_address(shape)
     wraps = ["nsw"] * bool(flags & {"inbounds", "nusw"}) + ["nuw"] * ("nuw" in flags)
 
     def operation(base: Lane, *indices: Lane) -> Lane:

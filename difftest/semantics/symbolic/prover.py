@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from typing import Final
 
 from difftest.ir.module import Function
@@ -12,11 +13,11 @@ from difftest.semantics.inputs import Input
 from difftest.semantics.judgements import Judgement, Outcome
 from difftest.semantics.symbolic import promises, proposals
 from difftest.semantics.symbolic.guesses import Guesser
-from difftest.semantics.symbolic.refinement import Comparison
+from difftest.semantics.symbolic.refinement import Comparison, Failure
 from difftest.semantics.symbolic.rewriting import settle, substitute
 from difftest.semantics.symbolic.smtlib import Query
 from difftest.semantics.symbolic.solver import Solver, is_installed
-from difftest.semantics.symbolic.terms import FALSE, Term, all_of, unknown
+from difftest.semantics.symbolic.terms import FALSE, all_of, unknown
 from difftest.semantics.symbolic.values import Unproved
 
 TURNS: Final = 8
@@ -30,6 +31,23 @@ class _Refuted(Exception):
         self.judgement = judgement
 
 
+def _obstacle(attempt: Callable[[], None]) -> str:
+    """Why it came to no end, if it did not."""
+    if not is_installed():
+        return "the solver, bitwuzla, is not installed"
+    try:
+        attempt()
+    except (Unproved, Undecided) as error:
+        return str(error)
+    except (RecursionError, MemoryError):
+        return "the formula is too large"
+    except _Refuted:
+        raise
+    except Exception as error:  # IR that LLVM's verifier would refuse must not end a whole file.
+        return f"the prover cannot encode this IR ({error!r})"
+    return ""
+
+
 class Prover:
     """For one pair. `replay` runs the interpreter on an input, for so many instructions."""
 
@@ -40,33 +58,27 @@ class Prover:
         self._steps, self._solver = steps, Solver(steps)
         self._is_unreproduced = False
 
-    def improve(self, tested: Judgement) -> Judgement:
-        """The interpreter's judgement made a proof or a refutation, or else with why it is neither."""
+    def prove(self, tested: Judgement) -> Judgement:
+        """The interpreter's judgement made a proof, or else with why it is not."""
+        if tested.untrusted:
+            return replace(tested, unproved="the interpreter saw a difference")
+        reason = _obstacle(partial(self.seek_proof, must_be_defined=tested.outcome is Outcome.UNDECIDED))
+        if reason:
+            return replace(tested, unproved=reason)
+        return replace(tested, outcome=Outcome.TESTED, reason="", proved=True)
+
+    def refute(self, tested: Judgement) -> Judgement:
+        """The interpreter's judgement made a refutation, or else with anything more that was learnt."""
+        self._solver.steps = self._steps // 2
         try:
-            if not is_installed():
-                raise Unproved("the solver, bitwuzla, is not installed")
-            try:
-                if tested.untrusted:
-                    raise Unproved("the interpreter saw a difference")
-                self.seek_proof(must_be_defined=tested.outcome is Outcome.UNDECIDED)
-            except Unproved:
-                self._solver.steps = self._steps // 2
-                self.seek_counterexample()
-                raise
+            return replace(tested, unproved=_obstacle(self.seek_counterexample) or tested.unproved)
         except _Refuted as refuted:
             return replace(refuted.judgement, inputs=tested.inputs + 1)
-        except (Unproved, Undecided) as error:
-            return replace(tested, unproved=str(error))
-        except (RecursionError, MemoryError):
-            return replace(tested, unproved="the formula is too large")
-        except Exception as error:  # IR that LLVM's verifier would refuse must not end a whole file.
-            return replace(tested, unproved=f"the prover cannot encode this IR ({error!r})")
-        return replace(tested, outcome=Outcome.TESTED, reason="", proved=True)
 
     def seek_counterexample(self) -> None:
         """Among the inputs that the interpreter can replay. Returns only if there is none."""
         plain = Comparison(*self._functions, TURNS, is_plain=True)
-        if self._can_fail(plain, plain.fails):
+        if self._can_fail(plain, plain.any_failure()):
             promised = (f"the attribute {name}" for name in sorted(promises.made_by(self._functions[0])))
             doubt = next(iter([*plain.world.unreplayable, *plain.world.inexact, *promised]), None)
             if self._is_unreproduced and not doubt:
@@ -78,16 +90,16 @@ class Prover:
     def seek_proof(self, *, must_be_defined: bool = False) -> None:
         """Returns only if the target refines the source."""
         full = Comparison(*self._functions, TURNS, is_plain=False)
-        if self._can_fail(full, full.fails | full.is_unfinished):
+        if any(self._can_fail(full, failure) for failure in full.separate_failures()):
             raise Unproved("it turns on undef bits in the input, provenance or a promise")
         if must_be_defined and self._solver.solve(Query(full.facts & ~settle(full.source.undefined))) is None:
             raise Unproved("the source is undefined on every input")
 
-    def _can_fail(self, comparison: Comparison, fails: Term) -> bool:
-        """False only if, whatever the target chooses, the source can choose so that `fails` is false."""
-        if fails is FALSE:
+    def _can_fail(self, comparison: Comparison, failure: Failure) -> bool:
+        """False only if, whatever the target chooses, the source can choose so that it does not happen."""
+        if (fails := failure.condition) is FALSE:
             return False
-        guesser, probe = Guesser(comparison, fails), comparison.probe
+        guesser, probe = Guesser(comparison, failure), comparison.probe
         guess = guesser.likeliest()
         known = comparison.facts & substitute(fails, guess)
         if not self._is_solved(comparison, Query(known), is_exact=not guesser.open and not guesser.made):

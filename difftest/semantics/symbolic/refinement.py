@@ -2,27 +2,39 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 from difftest.ir.module import Function
 from difftest.semantics.symbolic import promises
 from difftest.semantics.symbolic.execution import execute
 from difftest.semantics.symbolic.memory import Byte
+from difftest.semantics.symbolic.rewriting import walk
 from difftest.semantics.symbolic.run import Access, Event, Run
 from difftest.semantics.symbolic.terms import FALSE, TRUE, Term, all_of, any_of, const, eq, ult, unknown
 from difftest.semantics.symbolic.values import NOWHERE, WILD, Lane
 from difftest.semantics.symbolic.world import World, over_tags
 
 
+class Failure(NamedTuple):
+    """One way to go wrong."""
+
+    condition: Term
+    observed: Sequence[tuple[Term, Term]] = ()
+    """Terms of the source, each with one of the target's that it had better equal."""
+
+
+def _either(failures: Sequence[Failure]) -> Failure:
+    return Failure(any_of(x.condition for x in failures), [pair for x in failures for pair in x.observed])
+
+
 class Comparison:
-    """`fails` speaks of the world, of both runs' choices, and of `probe`, the address of any one byte."""
+    """A failure speaks of the world, of both runs' choices, and of `probe`, the address of any one byte."""
 
     def __init__(self, source: Function, target: Function, turns: int, *, is_plain: bool) -> None:
         self.world = world = World(source, target, is_plain=is_plain)
         self.source, self.target = (execute(world, is_source, turns) for is_source in (True, False))
         self.probe = unknown("probe", world.shapes.layout.pointer(world.address_space or 0).bits)
-        self.observed: list[tuple[Term, Term]] = []
-        """Terms of the source, each with one of the target's that it had better equal."""
         evident = promises.evident(self.target)
         if not is_plain:
             promises.check_function(source, target, evident)
@@ -34,35 +46,56 @@ class Comparison:
             or not made.isdisjoint(("captures", "nocapture"))
             or any(x.is_call for x in self.target.events)
         )
-        self.cut = self.source.cut | self.target.cut
-        differs = any_of(map(self._is_unmatched, self.source.events)) | any_of(self._new_accesses())
-        self.fails = ~self.source.undefined & ~self.cut & (self.target.undefined | differs)
-        self.is_unfinished = ~self.source.undefined & self.cut
+        self._cut = self.source.cut | self.target.cut
+        self._failures = [
+            Failure(self.target.undefined),
+            *(each for event in self.source.events for each in self._mismatches(event)),
+            Failure(any_of(self._new_accesses())),
+        ]
+        self.is_unfinished = ~self.source.undefined & self._cut
         self.facts = all_of(world.facts)
 
-    def _is_unmatched(self, wanted: Event) -> Term:
-        guard, found = wanted.state.guard, FALSE
+    def any_failure(self) -> Failure:
+        """Within the bound on loops."""
+        condition, observed = _either(self._failures)
+        return Failure(~self.source.undefined & ~self._cut & condition, observed)
+
+    def separate_failures(self) -> list[Failure]:
+        """No two turn on the same choice of the source, so each can be ruled out alone."""
+        groups: list[tuple[set[Term], list[Failure]]] = []
+        for failure in [Failure(self._cut), *self._failures]:
+            if failure.condition is not FALSE:
+                choices = {term for term in walk([failure.condition]) if term in self.source.choices}
+                linked = [group for group in groups if not choices.isdisjoint(group[0])]
+                groups = [group for group in groups if choices.isdisjoint(group[0])]
+                members = [each for _, others in linked for each in others]
+                groups.append((choices.union(*(group[0] for group in linked)), [*members, failure]))
+        merged = (_either(members) for _, members in groups)
+        return [Failure(~self.source.undefined & condition, observed) for condition, observed in merged]
+
+    def _mismatches(self, wanted: Event) -> Iterator[Failure]:
+        guard, is_met = wanted.state.guard, FALSE
         for actual in self.target.events:
             is_turn = eq(wanted.state.count, actual.state.count)
             if actual.name == wanted.name and actual.promises <= wanted.promises and is_turn is not FALSE:
-                is_there = TRUE if actual.state.guard is guard else actual.state.guard
-                found |= is_there & is_turn & ~self._differs(wanted, actual)
-        return guard & ~found
+                is_this = is_turn & (TRUE if actual.state.guard is guard else actual.state.guard)
+                is_met |= is_this
+                for condition, observed in self._differences(wanted, actual):
+                    yield Failure(guard & is_this & condition, observed)
+        yield Failure(guard & ~is_met)
 
-    def _differs(self, wanted: Event, actual: Event) -> Term:
-        pairs = list(zip(wanted.values, actual.values, strict=True))
-        self.observed += [(ours.bits, theirs.bits) for ours, theirs in pairs]
-        found = any_of(self._lane_differs(*pair) for pair in pairs)
+    def _differences(self, wanted: Event, actual: Event) -> Iterator[Failure]:
+        for old, new in zip(wanted.values, actual.values, strict=True):
+            yield Failure(self._lane_differs(old, new), [(old.bits, new.bits)])
         if wanted.is_call:
             shown = (x.tag for x in self.world.locals.values() if x.is_shared and not x.is_private)
-            found |= any_of(actual.state.dead[tag] & ~wanted.state.dead[tag] for tag in shown)
+            yield Failure(any_of(actual.state.dead[tag] & ~wanted.state.dead[tag] for tag in shown))
         ours, theirs = self._probed(self.source, wanted), self._probed(self.target, actual)
-        if ours == theirs:
-            return found
-        self.observed.append((ours.bits, theirs.bits))
-        seen = Lane(theirs.bits & ~ours.undef, theirs.poison | ~eq(theirs.undef & ~ours.undef, 0), theirs.tag)
-        lane = Lane(ours.bits & ~ours.undef, ours.poison, ours.tag)
-        return found | (wanted.shows_memory | actual.shows_memory) & self._lane_differs(lane, seen)
+        if ours != theirs:
+            is_spoilt = theirs.poison | ~eq(theirs.undef & ~ours.undef, 0)
+            seen = Lane(theirs.bits & ~ours.undef, is_spoilt, theirs.tag)
+            differs = self._lane_differs(Lane(ours.bits & ~ours.undef, ours.poison, ours.tag), seen)
+            yield Failure((wanted.shows_memory | actual.shows_memory) & differs, [(ours.bits, theirs.bits)])
 
     def _lane_differs(self, wanted: Lane, actual: Lane) -> Term:
         if self.world.is_plain:  # The interpreter compares addresses only.

@@ -32,6 +32,7 @@ from difftest.semantics.symbolic.values import (
     Lanes,
     Unproved,
     either,
+    require_address,
     scalars_of,
     settled,
 )
@@ -161,8 +162,10 @@ class Run:
         )
 
     def pointer_at(self, address: Term, shape: Shape) -> Lane:
-        if self.shapes.layout.is_non_integral(shape.type) and address.value != 0:
-            raise Unproved("an integer as a non-integral pointer")
+        if address.value != 0:
+            require_address(shape)
+            if self.shapes.layout.is_non_integral(shape.type):
+                raise Unproved("an integer as a non-integral pointer")
         return Lane(address, FALSE, WILD if self.null_is_valid(shape) else ite(eq(address, 0), NOWHERE, WILD))
 
     def operand(self, user: User, index: int) -> Lanes:

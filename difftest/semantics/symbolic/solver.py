@@ -77,6 +77,8 @@ class Solver:
 
     def __init__(self, steps: int) -> None:
         self.steps = steps
+        self._impossible: set[str] = set()
+        """The lanes of a vector often put one and the same question."""
 
     def solve(self, query: Query, wanted: Sequence[Term] = ()) -> dict[Term, int] | None:
         """The values of the `wanted` terms in a solution, or None if there is none. Raises `Unproved`."""
@@ -85,6 +87,8 @@ class Solver:
         if query == Query(TRUE) and not wanted:
             return {}
         script = smtlib.write(query, wanted)
+        if script.text in self._impossible:
+            return None
         if script.weight > _MAX_WEIGHT:
             raise Unproved("the formula is too large")
         price = 1 + script.weight / _WEIGHT_OF_A_STEP
@@ -96,6 +100,7 @@ class Solver:
             raise Unproved("the solver died, or ran out of memory or time") from None
         self.steps -= reply["steps"]
         if reply["status"] == "unsat":
+            self._impossible.add(script.text)
             return None
         if reply["status"] != "sat":
             raise Unproved("the solver reached its limit")

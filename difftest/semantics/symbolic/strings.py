@@ -101,11 +101,13 @@ def _find(name: str, run: Run, call: CallBase, arguments: list[Lanes]) -> Lanes:
 def _move(name: str, run: Run, call: CallBase, arguments: list[Lanes]) -> Lanes:
     """memset, memmove, and the copies that may not overlap."""
     (into,), given = arguments[:2]
-    if name in ("strcpy", "stpcpy"):
-        steps = _scan(run, call, [given], None, lambda byte: ~eq(byte, 0))
+    if name.startswith("st"):
+        steps = _scan(run, call, [given], arguments[2] if arguments[2:] else None, lambda byte: ~eq(byte, 0))
         if any(step.is_reached is not TRUE for step in steps):
             raise Unproved("a copy of a string that is not known")
-        arguments = [*arguments, [Lane(const(len(steps), into.bits.width))]]
+        if arguments[2:]:
+            accesses.fill(run, call, [[into], [Lane(const(0, 8))], arguments[2], [Lane(FALSE)]])
+        arguments = [*arguments[:2], [Lane(const(len(steps), into.bits.width))]]
     if name == "memset":
         given = [given[0]._replace(bits=extract(given[0].bits, 0, 8))]
     (accesses.fill if name == "memset" else accesses.copy)(
@@ -119,5 +121,8 @@ FUNCTIONS: Final[dict[str, Intrinsic]] = {
     **dict.fromkeys(("strlen", "strnlen"), _length),
     **{name: partial(_compare, name) for name in ("strcmp", "strncmp", "memcmp", "bcmp")},
     **{name: partial(_find, name) for name in ("memchr", "memrchr", "strchr", "strrchr")},
-    **{name: partial(_move, name) for name in ("memset", "memmove", "memcpy", "mempcpy", "strcpy", "stpcpy")},
+    **{
+        name: partial(_move, name)
+        for name in ("memset", "memmove", "memcpy", "mempcpy", "strcpy", "stpcpy", "strncpy")
+    },
 }

@@ -14,6 +14,8 @@ from difftest.semantics.symbolic.rewriting import rewrite
 from difftest.semantics.symbolic.terms import FALSE, Term, const, eq, ite, node
 
 MAX_LANES: Final = 256
+MAX_BYTES: Final = 2048
+"""In one access, or in a constant whose contents count."""
 _MAX_CHOICES: Final = 6000
 
 TAG_BITS: Final = 16
@@ -58,9 +60,13 @@ def scalars_of(shape: Shape) -> list[Shape]:
         return [lane for _, member in shape.members for lane in scalars_of(member)]
     if not shape.lane.bits or shape.lane.bits > 1024:
         raise Unproved(f"the type {shape.lane.type}")
-    if shape.lane.is_pointer and shape.lane.index_bits != shape.lane.bits:
-        raise Unproved("a pointer that is wider than its index")
     return [shape.lane] * shape.count
+
+
+def require_address(shape: Shape) -> None:
+    """A pointer with more bits than its address may only be passed on."""
+    if shape.is_pointer and shape.index_bits != shape.bits:
+        raise Unproved("a pointer that is wider than its index")
 
 
 class Choice(NamedTuple):

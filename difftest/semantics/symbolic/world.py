@@ -18,7 +18,16 @@ from difftest.semantics.concrete.shapes import Shape, Shapes
 from difftest.semantics.concrete.values import Block
 from difftest.semantics.symbolic import survey
 from difftest.semantics.symbolic.terms import FALSE, TRUE, Term, concat, const, eq, ite, ule, ult, unknown
-from difftest.semantics.symbolic.values import NOWHERE, TAG_BITS, WILD, Lane, Unproved, scalars_of
+from difftest.semantics.symbolic.values import (
+    MAX_BYTES,
+    NOWHERE,
+    TAG_BITS,
+    WILD,
+    Lane,
+    Unproved,
+    require_address,
+    scalars_of,
+)
 
 COUNT_BITS: Final = 12
 """Of the number of an event."""
@@ -163,6 +172,7 @@ class World:
 
     def object_of(self, tag: Term, address: Term, shape: Shape, purpose: str = "access") -> Object:
         """For one of a tag's alternatives. Where two objects meet, an address alone may mean either."""
+        require_address(shape)
         if tag is NOWHERE:
             return Object("null", "global", tag, const(0, shape.bits), const(0, shape.bits), FALSE)
         if tag.op == "const" and tag not in self.objects:
@@ -237,5 +247,8 @@ class World:
             new.is_writable = FALSE
         if isinstance(value, GlobalVariable) and value.is_constant and is_exact:
             new.initialiser = None if value.externally_initialized else value.initializer
+            if size > MAX_BYTES:  # What holds for any contents holds for these.
+                new.initialiser = None
+                self.inexact.append(f"what {new.name} holds")
         self._globals[value.name] = self._add(new)
         return new

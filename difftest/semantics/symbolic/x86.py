@@ -13,7 +13,7 @@ from difftest.semantics.symbolic.values import Lane, Lanes, either
 
 _GROUP_BITS: Final = 128
 """Most of them treat each group of this many bits apart from the others."""
-_NAME: Final = re.compile(r"x86\.(?:sse\d*|avx\d*|ssse3(?=.*128))\.(.*?)(?:\.(?:128|256|512))?")
+_NAME: Final = re.compile(r"x86\.(?:sse\d*|avx\d*|ssse3(?=.*128)|bmi|tbm)\.(.*?)(?:\.(?:128|256|512))?")
 
 
 def _each(operation: Callable[..., Term], *columns: Lanes) -> Lanes:
@@ -114,6 +114,31 @@ def _logic(*operands: Lanes) -> Lanes:
     return _each(operation, *operands[:3])
 
 
+def _field(name: str, *operands: Lanes) -> Lanes:
+    """The control gives a length, and for bextr a start below it."""
+
+    def operation(value: Term, control: Term) -> Term:
+        start, length = (resize(extract(control, at, 8), value.width) for at in (0, 8))
+        value, length = (value, start) if name == "bzhi" else (binary("bvlshr", value, start), length)
+        return value & ~binary("bvshl", const(-1, value.width), length)
+
+    return _each(operation, *operands)
+
+
+def _spread(name: str, *operands: Lanes) -> Lanes:
+    """pdep moves the low bits to where a mask has ones, and pext moves those back."""
+
+    def operation(value: Term, mask: Term) -> Term:
+        found = count = const(0, value.width)
+        for place, is_on in enumerate(integers.pieces(mask, 1)):
+            origin, end = (count, place) if name == "pdep" else (place, count)
+            found |= ite(is_on, binary("bvshl", binary("bvlshr", value, origin) & 1, end), found & 0)
+            count += resize(is_on, value.width)
+        return found
+
+    return _each(operation, *operands)
+
+
 _PATTERNS: Final[dict[str, Callable[..., Lanes]]] = {
     r"ps(ll|rl|ra)([iv]?)\.[wdq]": _shift,
     r"ph(add|sub)\.(s?)[wd]": _horizontal,
@@ -123,6 +148,8 @@ _PATTERNS: Final[dict[str, Callable[..., Lanes]]] = {
     r"pblendvb|blendv\.?p[sd]": _blend,
     r"pmovmskb|movmsk\.p[sd]": _signs,
     r"pternlog\.[dq]": _logic,
+    r"(bzhi|bextr)i?\.u?(?:32|64)": _field,
+    r"(pdep|pext)\.(?:32|64)": _spread,
     r"pavg\.[bw]": partial(
         _each, lambda a, b: extract(_doubled(a, False) + _doubled(b, False) + 1, 1, a.width)
     ),

@@ -161,3 +161,68 @@ define ptr @tgt_string(i64 %n) {
   %r = select i1 %short, ptr null, ptr getelementptr (i8, ptr @word, i64 1)
   ret ptr %r
 }
+
+; Each call may see other undef bits, so the source's choices are guessed call by call.
+define i32 @src_many_uses(i32 %x, i32 %y) {
+  %not = xor i32 %x, -1
+  call void @use(i32 %not)
+  %sum = add i32 %not, %y
+  call void @use(i32 %sum)
+  %r = add i32 %sum, 1
+  ret i32 %r
+}
+define i32 @tgt_many_uses(i32 %x, i32 %y) {
+  %not = xor i32 %x, -1
+  call void @use(i32 %not)
+  %sum = add i32 %y, %not
+  call void @use(i32 %sum)
+  %r = sub i32 %y, %x
+  ret i32 %r
+}
+
+define double @src_selected_operand(i1 %c, double %x, double %y, double %z) {
+  %a = fmul double %x, %y
+  %b = fmul double %x, %z
+  %r = select i1 %c, double %a, double %b
+  ret double %r
+}
+define double @tgt_selected_operand(i1 %c, double %x, double %y, double %z) {
+  %other = select i1 %c, double %y, double %z
+  %r = fmul double %x, %other
+  ret double %r
+}
+
+declare float @llvm.ldexp.f32.i32(float, i32)
+define float @src_ldexp(float %x) {
+  %r = call float @llvm.ldexp.f32.i32(float %x, i32 -148)
+  ret float %r
+}
+define float @tgt_ldexp(float %x) {
+  %r = fmul float %x, 0x36B0000000000000
+  ret float %r
+}
+
+declare <2 x i8> @llvm.masked.load.v2i8.p0(ptr, <2 x i1>, <2 x i8>)
+define <2 x i8> @src_masked(ptr %p, <2 x i8> %rest) {
+  %r = call <2 x i8> @llvm.masked.load.v2i8.p0(ptr %p, <2 x i1> <i1 0, i1 1>, <2 x i8> %rest)
+  ret <2 x i8> %r
+}
+define <2 x i8> @tgt_masked(ptr %p, <2 x i8> %rest) {
+  %q = getelementptr i8, ptr %p, i64 1
+  %x = load i8, ptr %q
+  %r = insertelement <2 x i8> %rest, i8 %x, i64 1
+  ret <2 x i8> %r
+}
+
+declare <2 x i32> @llvm.amdgcn.raw.buffer.load.v2i32(<4 x i32>, i32, i32, i32) memory(read) nounwind willreturn
+declare i32 @llvm.amdgcn.raw.buffer.load.i32(<4 x i32>, i32, i32, i32) memory(read) nounwind willreturn
+define i32 @src_unused_lane(<4 x i32> %buffer, i32 %at) {
+  %both = call <2 x i32> @llvm.amdgcn.raw.buffer.load.v2i32(<4 x i32> %buffer, i32 %at, i32 0, i32 0)
+  %r = extractelement <2 x i32> %both, i64 1
+  ret i32 %r
+}
+define i32 @tgt_unused_lane(<4 x i32> %buffer, i32 %at) {
+  %next = add i32 %at, 4
+  %r = call i32 @llvm.amdgcn.raw.buffer.load.i32(<4 x i32> %buffer, i32 %next, i32 0, i32 0)
+  ret i32 %r
+}

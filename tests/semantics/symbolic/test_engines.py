@@ -233,6 +233,7 @@ def test_x86(random):
         "avx512.vpermi2var.d.128": (d, d, d, d),
         "sse41.pblendvb": (b, b, b, b),
         "sse2.pmovmskb.128": ("i32", b),
+        **{f"bmi.{name}.32": ("i32", "i32", "i32") for name in ("bzhi", "bextr", "pdep", "pext")},
     }
     every = [call(f"llvm.x86.{name}", result, types) for name, (result, *types) in signatures.items()]
     every.append(call("llvm.x86.avx512.pternlog.d.128", d, [d] * 3, f"i32 {random.randrange(256)}"))

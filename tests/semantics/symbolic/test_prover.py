@@ -73,7 +73,14 @@ def test_proved(source, target):
 
 
 @pytest.mark.parametrize(
-    ("source", "target"), list(pairs(HERE / "wrong.ll", *sorted(HERE.parent.glob("pairs/*-wrong.ll"))))
+    ("source", "target"),
+    list(
+        pairs(
+            HERE / "wrong.ll",
+            HERE.parent / "pairs/unknown-intrinsics-undecided.ll",
+            *sorted(HERE.parent.glob("pairs/*-wrong.ll")),
+        )
+    ),
 )
 def test_no_wrong_pair_is_proved_even_without_the_interpreter(source, target):
     with pytest.raises((Unproved, Undecided)):

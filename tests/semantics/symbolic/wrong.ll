@@ -303,3 +303,35 @@ define void @src_compares_undef() {
 define void @tgt_compares_undef() {
   unreachable
 }
+
+; Either call alone could be matched, but one frozen value must serve both.
+define void @src_one_choice_for_two() {
+  %x = freeze i32 poison
+  call void @use(i32 %x)
+  call void @use(i32 %x)
+  ret void
+}
+define void @tgt_one_choice_for_two() {
+  call void @use(i32 1)
+  call void @use(i32 2)
+  ret void
+}
+
+declare <2 x i8> @llvm.masked.load.v2i8.p0(ptr, <2 x i1>, <2 x i8>)
+define <2 x i8> @src_lane_off(ptr %p) {
+  %r = call <2 x i8> @llvm.masked.load.v2i8.p0(ptr %p, <2 x i1> <i1 1, i1 0>, <2 x i8> poison)
+  ret <2 x i8> %r
+}
+define <2 x i8> @tgt_lane_off(ptr %p) {
+  %r = load <2 x i8>, ptr %p, align 1
+  ret <2 x i8> %r
+}
+
+declare float @llvm.canonicalize.f32(float)
+define float @src_stays_signalling(float %x) {
+  %r = call float @llvm.canonicalize.f32(float %x)
+  ret float %r
+}
+define float @tgt_stays_signalling(float %x) {
+  ret float %x
+}
