@@ -7,7 +7,7 @@ several, all of one kind. They are made to be run: loops end soon, and accesses 
     evaluation, shuffles          expressions as instructions
     function                      the function so far, and its variables
     control, memory               statements
-    lanes, loops, arrays          code for the vectorizers and the loop passes
+    lanes, loops, arrays, nests   code for the vectorizers and the loop passes
     pipelines                     the passes for each kind
 """
 
@@ -16,11 +16,12 @@ from typing import NamedTuple
 
 from difftest.ir.case import Case
 from difftest.ir.choices import Choices
-from difftest.ir.types import I1, PTR, VOID, VectorType
+from difftest.ir.types import I1, I8, PTR, VOID, VectorType
 from generators.common.machines import MACHINES
-from generators.opt import control, lanes, loops, memory, pipelines
+from generators.opt import control, lanes, loops, memory, nests, pipelines
 from generators.opt.evaluation import constant, expression
 from generators.opt.function import ANY_WIDTHS, MACHINE_WIDTHS, Function, Statement, Value
+from generators.opt.shuffles import REDUCTIONS
 from generators.opt.trees import Grammar
 
 __all__ = ["generate"]
@@ -54,7 +55,9 @@ def _peephole(function: Function) -> None:
 
 
 def _branches(function: Function) -> None:
-    function.begin(ANY_WIDTHS, Grammar(function.choices, idioms=3), (0, 0.1, 0.3))
+    function.begin(
+        ANY_WIDTHS, Grammar(function.choices, idioms=function.choices.pick((2, 2, 15))), (0, 0.1, 0.3)
+    )
     function.statements = _BRANCHING
     function.choices.pick((control.branch, control.guards, control.switch, control.recompute))(function)
     function.run(0, 2)
@@ -81,6 +84,11 @@ def _loops(function: Function) -> None:
     for _ in range(function.choices.pick((1, 1, 1, 2))):
         function.choices.pick((loops.counted, loops.wandering))(function)
     function.trailers += ["mustprogress"] * function.choices.chance(0.4)
+
+
+def _nest(function: Function) -> None:
+    function.begin(MACHINE_WIDTHS[:2], Grammar(function.choices, idioms=0), _FEW_FLAGS)
+    nests.Nest(function).write()
 
 
 def _vector_loop(function: Function) -> None:
@@ -116,6 +124,32 @@ def _calls(function: Function) -> None:
                 function.set(expression(function, result))
 
 
+def _recursion(function: Function) -> None:
+    """It calls itself a few times, and then does a little more with the result."""
+    choices = function.choices
+    function.begin(ANY_WIDTHS, Grammar(choices, idioms=1), _MANY_FLAGS)
+    type, result = function.integer, function.fresh("result")
+    left = function.define(I8, f"and {function.parameter(I8, 'noundef')}, 3")
+    last, term, passed = (
+        expression(function, type, 0) if choices.chance(0.6) else constant(function, type) for _ in range(3)
+    )
+    deeper = function.fresh("deeper")
+    function.emit(f"br {function.define(I1, f'icmp eq {left}, 0')}, label %{result}, label %{deeper}")
+    function.start(deeper)
+    arguments = [function.define(I8, f"add {left}, -1")]
+    arguments += [
+        passed if it.type is type and choices.chance(0.5) else it for it in function.inputs.values()
+    ]
+    value = function.define(type, f"call {type} {function.function}({', '.join(map(str, arguments))})")
+    if choices.chance(0.8):
+        value = lanes.combine(
+            function, choices.pick(("add", "mul", "sub", *REDUCTIONS)), *choices.shuffled([value, term])
+        )
+    function.emit(f"ret {value}")
+    function.start(result)
+    function.unread = {last: None}
+
+
 class _Kind(NamedTuple):
     name: str
     write: Callable[[Function], None]
@@ -133,12 +167,15 @@ _KINDS = (
     (10, _Kind("memory", _memory, 3, pipelines.MEMORY, 0.4)),
     (10, _Kind("lanes", _lanes, 3, pipelines.LANES, 1)),
     (11, _Kind("loops", _loops, 2, pipelines.LOOPS, 0.6)),
+    (3, _Kind("nests", _nest, 2, pipelines.NESTS, 0.7)),
     (10, _Kind("vector loops", _vector_loop, 2, pipelines.VECTOR_LOOPS, 1)),
     (3, _Kind("calls", _calls, 2, pipelines.CALLS, 0)),
+    (1, _Kind("recursion", _recursion, 3, pipelines.RECURSION, 0)),
 )
 # These open paths that the cost models keep shut.
 _OPTIONS = {
     "lanes": ((0.8, "-slp-threshold=-50"),),
+    "nests": ((0.9, "-loop-interchange-threshold=-100"),),
     "vector loops": ((0.2, "-prefer-inloop-reductions"), (0.3, "-enable-interleaved-mem-accesses")),
 }
 

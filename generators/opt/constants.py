@@ -74,5 +74,5 @@ def integer(formula: str, numbers: Numbers) -> int:
 def real(formula: str, numbers: Numbers, type: FloatType) -> str:
     """Integers pick the floats, so that C and D are as often the same."""
     number = _FLOATS[(numbers.d if formula == "D" else numbers.c) % len(_FLOATS)]
-    number = 0.0 if formula == "0" else -number if formula == "-C" else number
+    number = -number if formula == "-C" else number if formula in FORMULAS else float(formula)
     return format_value(ConstantFloat.of(type, number)).split()[1]

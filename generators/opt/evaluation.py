@@ -17,6 +17,8 @@ from generators.opt.trees import Constant, Operation, Sort, Tree
 _MEMBERS = {name: family.split("|") for name, family in FAMILIES.items()}
 _SIBLINGS = {operator: members for members in _MEMBERS.values() for operator in members}
 _COMMUTING = {"add", "mul", "and", "or", "xor", "fadd", "fmul", "both", "either", "eq", "ne", *_MEMBERS["mm"]}
+_PARTIAL = {*_MEMBERS["sh"], *_MEMBERS["div"]}
+_SYNONYMS = {name: (f"u{name}.result", f"s{name}.result") for name in ("add", "sub", "mul")}
 # The other fast-math flags allow results that no test can tell from wrong ones.
 _EXACT_MATH = ("nnan", "ninf", "nsz")
 
@@ -55,6 +57,7 @@ class Evaluation:
         self.function, self._choices, self._drift = function, function.choices, drift
         self.numbers: dict[object, constants.Numbers] = like.numbers if like else {}
         self._values: dict[tuple[Tree, Type], Value] = {}
+        self._may_reword = bool(like) and function.choices.feature("synonyms", 0.2)
 
     def of(self, tree: Tree, type: Type) -> Value:
         if isinstance(tree, int):
@@ -64,8 +67,9 @@ class Evaluation:
             self._values[tree, type] = made
         return self._values[tree, type]
 
-    def _constant(self, tree: Constant, type: Type) -> Value:
-        choices, scalar = self._choices, type.scalar
+    def _constant(self, tree: Constant, type: Type, opcode: str = "") -> Value:
+        """`opcode` is that of an operation whose second operand it is, and which it should leave defined."""
+        choices, scalar, divides = self._choices, type.scalar, opcode in _MEMBERS["div"]
         assert isinstance(scalar, IntType | ir.FloatType)
 
         def lane(index: int) -> str:
@@ -75,14 +79,13 @@ class Evaluation:
             if isinstance(scalar, ir.FloatType):
                 return constants.real(tree.formula, self.numbers[key], scalar)
             slip = choices.pick((1, -1)) if choices.chance(self._drift) else 0
-            return str(
-                constants.signed(constants.integer(tree.formula, self.numbers[key]) + slip, scalar.bits)
-            )
+            number = constants.signed(constants.integer(tree.formula, self.numbers[key]) + slip, scalar.bits)
+            return str(number % scalar.bits if opcode in _MEMBERS["sh"] else number or int(divides))
 
         if not isinstance(type, VectorType):
             return Value(type, lane(0))
         lanes = [*map(lane, range(type.count))] if choices.chance(0.3) else [lane(0)] * type.count
-        if choices.feature("poison lanes", 0.35) and choices.chance(0.4):
+        if choices.feature("poison lanes", 0.35) and choices.chance(0.4) and not divides:
             lanes[choices.below(type.count)] = "undef" if choices.feature("undef", 0.1) else "poison"
         return Value(type, aggregate_text(type, (f"{scalar} {text}" for text in lanes)))
 
@@ -92,6 +95,8 @@ class Evaluation:
             operator = choices.pick(_SIBLINGS[operator])
         if operator in _COMMUTING and not isinstance(operands[1], Constant) and choices.chance(0.3):
             operands = operands[::-1]
+        if self._may_reword and operator in _SYNONYMS and type.scalar is not I1 and choices.chance(0.5):
+            operator = choices.pick(_SYNONYMS[operator])
         if operator in shuffles.OPERATORS:
             return shuffles.OPERATORS[operator](self.function, self.of, type, *operands)
         value = _WRITERS[operator](self, operator, type, *operands)
@@ -103,11 +108,11 @@ class Evaluation:
         return self.function.define(type, f"{opcode} {flags(self.function, opcode, type)}{operands}")
 
     def binary(self, opcode: str, type: Type, left: Tree, right: Tree) -> Value:
-        first, second = self.of(left, type), self.of(right, type)
-        if opcode in _MEMBERS["div"] and second.text == "0":
-            second = Value(type, "1")
-        if opcode in _MEMBERS["sh"] and not second.text.startswith("%") and isinstance(type, IntType):
-            second = Value(type, str(int(second.text) % type.bits))
+        first = self.of(left, type)
+        if isinstance(right, Constant) and opcode in _PARTIAL:
+            second = self._constant(right, type, opcode)
+        else:
+            second = self.of(right, type)
         return self._define(opcode, type, f"{first}, {second.text}")
 
     def negation(self, operator: str, type: Type, operand: Tree) -> Value:

@@ -137,7 +137,9 @@ class Function(Listing):
 
     def _write_out(self, value: Value) -> None:
         self._results = self._results or self.parameter(PTR, "noalias").text
-        place = self.assign("out", f"getelementptr i8, ptr {self._results}, i64 {self._kept * _RESULT_BYTES}")
+        place, distance = self._results, self._kept * _RESULT_BYTES
+        if distance:
+            place = self.assign("out", f"getelementptr i8, ptr {place}, i64 {distance}")
         self.emit(f"store {value}, ptr {place}, align 1")
         self._kept = (self._kept + 1) % 24
 

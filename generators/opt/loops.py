@@ -16,7 +16,7 @@ from generators.opt.trees import VARIABLES
 _OPPOSITES = {"ne": "eq", "ult": "uge", "ule": "ugt", "ugt": "ule", "slt": "sge", "sle": "sgt", "sgt": "sle"}
 
 
-class _Loop:
+class Loop:
     """The header's phis, the ways out, and the values that leave by them."""
 
     def __init__(self, function: Function) -> None:
@@ -169,7 +169,7 @@ def _trip_count(function: Function, type: Type) -> Value:
 
 def counted(function: Function, hints: str = "") -> None:
     """A loop over arrays. With `hints` for the vectorizer, it keeps to what that can handle."""
-    choices, loop = function.choices, _Loop(function)
+    choices, loop = function.choices, Loop(function)
     type = choices.pick((I64, I64, I64, I32, I32, I16, I8))
     count, counter = _trip_count(function, type), Value(type, function.fresh("%i"))
     searches = choices.chance(0.1 if hints else 0.25)
@@ -204,7 +204,7 @@ def counted(function: Function, hints: str = "") -> None:
         function.set(result)
 
 
-def _count(loop: _Loop, counter: Value, count: Value) -> tuple[str, Value, Value]:
+def _count(loop: Loop, counter: Value, count: Value) -> tuple[str, Value, Value]:
     function, choices, type = loop.function, loop.choices, counter.type
     promise = choices.pick(("nuw nsw ", "nuw nsw ", "nsw ", "nuw ", ""))
     if choices.chance(0.12):
@@ -228,7 +228,7 @@ def _count(loop: _Loop, counter: Value, count: Value) -> tuple[str, Value, Value
 
 def wandering(function: Function) -> None:
     """Its counter starts and ends anywhere, so its trip count is what scalar evolution must work out."""
-    choices, loop = function.choices, _Loop(function)
+    choices, loop = function.choices, Loop(function)
     is_stepping = choices.chance(0.75)
     type = (
         choices.pick((I8, IntType(6), IntType(4), IntType(5)))

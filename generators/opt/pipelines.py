@@ -15,7 +15,7 @@ def _table(text: str) -> Passes:
 
 
 PEEPHOLES = _table(
-    """40*instcombine 3*instsimplify 3*reassociate 2*aggressive-instcombine 2*correlated-propagation 2*sccp
+    """40*instcombine 2*instsimplify 4*reassociate 2*aggressive-instcombine 2*correlated-propagation 2*sccp
     2*bdce early-cse gvn newgvn div-rem-pairs nary-reassociate slsr constraint-elimination"""
 )
 FLOATS = _table("20*instcombine 3*instsimplify 2*reassociate float2int sccp early-cse")
@@ -24,7 +24,7 @@ BRANCHES = _table(
     """6*simplifycfg 6*simplifycfg<switch-to-lookup;switch-range-to-icmp;forward-switch-cond>
     5*simplifycfg<hoist-common-insts;sink-common-insts> 8*instcombine 7*correlated-propagation 4*sccp
     4*jump-threading 6*constraint-elimination 4*gvn 3*newgvn 2*early-cse 2*gvn-hoist 2*gvn-sink instsimplify
-    reassociate sink adce bdce speculative-execution div-rem-pairs"""
+    reassociate sink adce bdce speculative-execution div-rem-pairs lower-switch flatten-cfg"""
 )
 MEMORY = _table(
     """6*dse 6*memcpyopt 6*gvn 7*instcombine 3*newgvn 2*early-cse<memssa> 3*aggressive-instcombine
@@ -36,13 +36,19 @@ LOOPS = _table(
     """10*indvars 5*loop-mssa(licm) 4*loop-reduce 3*loop-idiom 3*loop-unroll<runtime> 2*loop-unroll-full
     2*loop-deletion 2*loop-rotate 2*loop-mssa(simple-loop-unswitch<nontrivial>) 2*instcombine 2*gvn
     2*correlated-propagation 2*constraint-elimination loop-load-elim loop-flatten loop-bound-split irce
-    loop-simplifycfg loop-instsimplify loop-versioning newgvn dse sccp jump-threading"""
+    loop-simplifycfg loop-instsimplify loop-versioning loop-term-fold canon-freeze newgvn
+    dse sccp jump-threading"""
+)
+NESTS = _table(
+    """3*loop-interchange 2*loop-flatten 2*loop-fusion 2*loop-unroll-and-jam loop-distribute loop-mssa(licm)
+    indvars loop-reduce loop-idiom loop-load-elim dse gvn"""
 )
 VECTOR_LOOPS = _table("loop-vectorize")
 CALLS = _table(
     """4*cgscc(inline) 4*ipsccp 3*cgscc(function-attrs) 2*deadargelim 2*cgscc(argpromotion) globalopt
-    mergefunc 2*tailcallelim"""
+    mergefunc"""
 )
+RECURSION = _table("5*tailcallelim cgscc(inline) ipsccp cgscc(function-attrs)")
 _DEFAULTS = ("default<O2>", "default<O3>", "default<O1>", "default<Os>")
 _OF_MODULES = ("cgscc(", "ipsccp", "deadargelim", "globalopt", "mergefunc")
 _TIDYING = _table("3*instcombine 2*simplifycfg early-cse gvn sccp reassociate")

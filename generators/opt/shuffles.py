@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from difftest.ir.types import I32, FloatType, IntType, Type, VectorType
+from difftest.ir.types import I32, I64, FloatType, IntType, Type, VectorType
 from generators.common.listing import aggregate_text
 from generators.opt.function import Function, Value
 from generators.opt.trees import Tree
@@ -18,7 +18,7 @@ def _vector(function: Function, type: Type) -> VectorType:
 def _lane(function: Function, vector: VectorType) -> Value:
     choices = function.choices
     if not choices.chance(0.15):
-        return Value(I32, str(choices.below(vector.count)))
+        return Value(I64, str(choices.below(vector.count)))
     index = function.input((0, I32))
     return function.define(I32, f"urem {index}, {vector.count}") if choices.chance(0.7) else index
 
@@ -67,7 +67,7 @@ def _blend(function: Function, of: Evaluate, type: Type, left: Tree, right: Tree
 def _spread(function: Function, type: Type, scalar: Value) -> Value:
     if not isinstance(type, VectorType):
         return scalar
-    first = function.define(type, f"insertelement {type} poison, {scalar}, i32 0")
+    first = function.define(type, f"insertelement {type} poison, {scalar}, i64 0")
     return _shuffled(function, type, first, Value(type, "poison"), [0] * type.count)
 
 
