@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
@@ -10,7 +11,8 @@ from typing import Any, NamedTuple, TypeVar
 
 from difftest.campaign.bench import Bench
 from difftest.checks.registry import installed, load, target_named
-from difftest.ir import InputError, parse_module, print_module
+from difftest.checks.wrong_code.entities import Entities
+from difftest.ir import InputError, Module, parse_module, print_module
 from difftest.ir.case import Case
 from difftest.ir.choices import Choices, SeedChoices
 from difftest.ir.errors import DifftestError
@@ -23,6 +25,8 @@ T = TypeVar("T")
 GENERATORS = "difftest.generators"
 MALFORMED = "difftest.malformed"
 MUTATORS = "difftest.mutators"
+
+_MANY_FUNCTIONS = 8
 
 MALFORMED_EVERY = 4
 """Where a target has a generator of malformed input, one case in this many comes from it."""
@@ -81,17 +85,27 @@ class MutationSources:
         return Parents(original if original.target == target else Case(target, original.data), donor.data)
 
 
+def _excerpt(data: str | bytes, choices: Choices, llvm: Llvm) -> Module | None:
+    """Of a long file only one function and its callers are read, if they make a module alone."""
+    attempts = [data]
+    if (
+        isinstance(data, str)
+        and data.count("\ndefine ") > _MANY_FUNCTIONS
+        and (whole := Entities(data)).functions
+    ):
+        attempts.insert(0, whole.module_of(whole.users_of(choices.pick(whole.functions))))
+    for attempt in attempts:
+        with suppress(LlvmRefusal, LlvmFault, InputError):
+            return parse_module(llvm.normalize(attempt))
+    return None
+
+
 def mutant(parents: Parents, choices: Choices, llvm: Llvm) -> Case:
     """A file that cannot be read is left as it is, for the check to give it a verdict."""
     original = target_named(parents.original.target).inherited(parents.original, choices)
-    try:
-        module = parse_module(llvm.normalize(original.data))
-    except (LlvmRefusal, LlvmFault, InputError):
+    module, donor = (_excerpt(data, choices, llvm) for data in (original.data, parents.donor))
+    if module is None:
         return original
-    try:
-        donor = parse_module(llvm.normalize(parents.donor))
-    except (LlvmRefusal, LlvmFault, InputError):
-        donor = None
     choices.pick(plugins(MUTATORS))(module, choices, donor)
     case = replace(original, data=print_module(module), expected=None)
     return target_named(case.target).vary(case, choices)

@@ -11,7 +11,7 @@ from difftest.ir.choices import Choices
 from difftest.ir.instructions import Return
 from difftest.ir.module import Function, Module
 from difftest.ir.types import I32, PTR, VOID, FunctionType
-from generators.mutate import details, retyping, splicing, structure, whole_module
+from generators.mutate import arithmetic, details, retyping, splicing, structure, whole_module
 from generators.mutate.subject import NotApplicable, Subject, is_open_to_change
 
 __all__ = ["mutate"]
@@ -23,9 +23,15 @@ MUTATIONS: tuple[tuple[int, Callable[[Subject], None]], ...] = (
     (4, details.shift_access),
     (3, details.change_alignment),
     (4, details.change_qualifiers),
-    (3, details.toggle_flag),
+    (6, details.toggle_flag),
     (4, details.change_opcode),
     (2, details.toggle_promise),
+    (6, arithmetic.move_to_edge),
+    (4, arithmetic.swap_operands),
+    (6, arithmetic.change_intrinsic),
+    (6, arithmetic.change_lane),
+    (6, arithmetic.change_mask),
+    (6, arithmetic.toggle_exact_maths),
     (9, retyping.retype_load),
     (9, retyping.retype_store),
     (6, retyping.retype_slot),

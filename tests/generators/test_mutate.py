@@ -37,6 +37,9 @@ loop:
   br i1 %again, label %loop, label %done
 done:
   call void @llvm.memcpy.p0.p0.i64(ptr %out, ptr %slot, i64 8, i1 false)
+  %lanes = insertelement <2 x i32> <i32 1, i32 2>, i32 %new, i64 0
+  %swapped = shufflevector <2 x i32> %lanes, <2 x i32> poison, <2 x i32> <i32 1, i32 0>
+  %size = call float @llvm.fabs.f32(float %scale)
   %result = call i32 @twice(i32 %new)
   ret i32 %result
 }
@@ -46,6 +49,7 @@ define i32 @twice(i32 %x) {
   ret i32 %y
 }
 
+declare float @llvm.fabs.f32(float)
 declare void @llvm.memcpy.p0.p0.i64(ptr, ptr, i64, i1)
 !0 = !{i32 0, i32 100}
 """

@@ -28,6 +28,11 @@ class Entities:
     def is_visible(self, function: str) -> bool:
         return not self._texts[function].startswith(("define internal ", "define private "))
 
+    def users_of(self, function: str) -> list[str]:
+        """The functions that mention it, itself among them."""
+        near = (name for name in self.functions if function in self._texts[name])
+        return [name for name in near if function in _MENTION.findall(self._texts[name])]
+
     def needed_by(self, names: Iterable[str]) -> dict[str, str]:
         """Their texts, and those of all that they mention, directly or not."""
         pending, needed = list(names), {}
