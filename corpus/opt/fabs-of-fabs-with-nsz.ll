@@ -8,7 +8,7 @@
 ; WRONG-NEXT: }
 ; WRONG-EMPTY:
 ; WRONG-NEXT: attributes #{{[0-9]+}} = { nocallback nocreateundeforpoison nofree nosync nounwind speculatable willreturn memory(none) }
-; difftest: {"format": 1, "target": "opt", "settings": {"passes": "instcombine"}, "verdict": "miscompile", "blame": "llvm", "signature": "instcombine: a wrong value, rewriting fabs", "llvm": "22.1.0", "status": "open", "note": "The outer of two fabs is dropped although the inner has nsz, so that a zero may come out negative."}
+; difftest: {"format": 1, "target": "opt", "settings": {"passes": "instcombine"}, "verdict": "miscompile", "blame": "llvm", "signature": "instcombine: unjustified nsz", "llvm": "22.1.0", "status": "open", "note": "The outer of two fabs is dropped although the inner has nsz, so that a zero may come out negative."}
 
 declare <4 x float> @llvm.fabs.v4f32(<4 x float>)
 

@@ -73,7 +73,7 @@ class Bench:
     def pinned(self, case: Case, finding: Result, *, may_reduce: bool = True) -> tuple[Case, Result]:
         """The case to keep for a finding, and the finding under its final signature."""
         case = finding.isolated or case
-        if not finding.family:
+        if not finding.family or not self.standings(case, [finding])[0].is_new:
             return case, finding
         kin = replace(finding, signature=finding.family, naming=Naming.SYMPTOM)
         if not may_reduce:

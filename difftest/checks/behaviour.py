@@ -22,7 +22,7 @@ _UNREPRODUCED = "counterexamples of the solver that did not reproduce (a bug in 
 
 _NEVER_DEFINED = "the source has undefined behaviour"
 _DEFINED = re.compile(r'(?m)^define [^@\n]*(@(?:"[^"]*"|[^(\n]*))')
-_DISPENSABLE = re.compile(r"(?m)^define (internal|private|linkonce|available_externally)")
+_DISPENSABLE = re.compile(r"(?m)^define (internal|private|linkonce|available_externally|[^@\n]*@\d+\()")
 _UNSETTLED = re.compile(r"\b(undef|poison)\b|\?\?|!!")
 _PREAMBLE = re.compile(r"\A(?:(?:;|source_filename|target ).*\n|\n)*")
 _MOST_LINES_OF_A_TEST = 60

@@ -3,7 +3,6 @@
     entities    a printed module's functions, and what each depends on
     licence     what a version or an option allows beyond the LangRef
     review      the referee's judgement on the functions that changed
-    poisoning   further inputs for that judgement
     changes     what a pass did to a function, as the words of a signature
 
 `checks.behaviour.refereed` turns a review into a verdict.

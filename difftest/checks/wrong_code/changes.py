@@ -13,6 +13,8 @@ from difftest.ir.constants import ConstantAggregate, Poison, Undef
 from difftest.ir.instructions import Alloca, Instruction, Load, Store
 from difftest.ir.module import BasicBlock, Function
 
+EARLY_EXIT = "in a loop with an early exit"
+
 # A rewrite that is wrong for one of these is mostly wrong for the others.
 _FAMILIES = {
     "arithmetic": "add sub mul and or xor",
@@ -36,6 +38,18 @@ _COMMONPLACE = (
     {"getelementptr", "phi", "insertelement"},
     {"load", "store", "icmp", "extractelement"},
     {"arithmetic", "extension", "trunc"},
+)
+
+
+# What the vectorizer calls the code that it makes for each. The second set counts only without the first.
+_TRAITS_OF_LOOPS = (
+    {
+        "a recurrence": r"vector\.recur",
+        "a reduction": r"vec\.phi",
+        "an interleave group": r"wide\.vec|interleaved\.vec",
+        "a folded tail": r"n\.rnd\.up|active\.lane\.mask|evl",
+    },
+    {"a runtime check": r"vector\.memcheck", "predication": r"pred\.|predphi"},
 )
 
 
@@ -88,13 +102,25 @@ def circumstances(source: Function, target: Function) -> str:
     """What is notable in what went. Where a pass copies a loop or only adds, in all of the input."""
     gone, present = set(rewritten(source, target)[0]), set(kinds(source))
     plain = (each for each in source.instructions() if each.opcode not in ("insertelement", "shufflevector"))
-    operands = [part for each in plain for part in each.operands]
-    undefined = sorted(set(filter(None, map(_undefined, operands))))
+    undefined = ["undef"] * any(_has_undef(part) for each in plain for part in each.operands)
     if gone and len(target.blocks) <= len(source.blocks):
         return "rewriting " + ", ".join(_notable(gone) + undefined)
-    if _has_early_exit(source):
-        return "in a loop with an early exit"
+    if any(block.name.startswith("vector.body") for block in target.blocks):
+        if _has_early_exit(source):
+            return EARLY_EXIT
+        rare = sorted(present.difference(*_COMMONPLACE))
+        return "in a loop with " + ", ".join(_traits(target, present) + rare + undefined)
     return "in code with " + ", ".join(_notable(present) + undefined or ["no instruction"])
+
+
+def _traits(vectorised: Function, present: set[str]) -> list[str]:
+    names = " ".join(each.name for each in (*vectorised.blocks, *vectorised.instructions()))
+    found = (
+        [it for it, name in tier.items() if re.search(rf"\b({name})", names)] for tier in _TRAITS_OF_LOOPS
+    )
+    return next(
+        filter(None, found), ["a load and a store" if {"load", "store"} <= present else "an induction"]
+    )
 
 
 def _has_early_exit(function: Function) -> bool:
@@ -123,10 +149,10 @@ def _notable(found: set[str]) -> list[str]:
     return sorted(found)
 
 
-def _undefined(value: object) -> str:
+def _has_undef(value: object) -> bool:
     if isinstance(value, ConstantAggregate):
-        return max(map(_undefined, value.operands), default="")
-    return "poison" if isinstance(value, Poison) else "undef" if isinstance(value, Undef) else ""
+        return any(map(_has_undef, value.operands))
+    return isinstance(value, Undef) and not isinstance(value, Poison)
 
 
 Promise = tuple[str, Callable[[], object]]

@@ -11,13 +11,14 @@ from difftest.checks.result import Blame, Naming, Result, Verdict
 from difftest.checks.wrong_code import changes
 from difftest.checks.wrong_code.entities import Entities
 from difftest.checks.wrong_code.licence import Licence
-from difftest.checks.wrong_code.poisoning import poisoned_inputs
 from difftest.ir import Module, parse_module
 from difftest.ir.module import Function
 from difftest.oracle.llvm import Optimised
 from difftest.semantics import Effort, Judgement, Outcome, Referee
 
 _SYMPTOMS = {"value": "a wrong value", "poison": "new poison", "undef": "new undef"}
+_OPEN_SIGN = "nsz"
+"""Any rewrite may rely on the sign of a zero that this leaves open, so they all count as one fault."""
 _MOST_EXPERIMENTS = 12
 _FEWEST_STEPS = 2000
 _FEWEST_TO_PROVE = 20_000
@@ -64,10 +65,6 @@ class Review:
 
     def _judge(self, source: Function, target: Function) -> Judgement:
         judgement = self._referee.judge_function(source, target)
-        if judgement.outcome is Outcome.TESTED:
-            inputs = poisoned_inputs(source, rounds=min(max(self._effort.tries // 6, 1), 12))
-            replayed = (self._referee.replay(source, target, given) for given in inputs)
-            judgement = next((each for each in replayed if each.counterexample), judgement)
         example = judgement.counterexample
         if example and self._referee.replay(source, source, example.input).counterexample:
             reason = "a difference that the input shows from itself"
@@ -90,15 +87,17 @@ class Review:
         assert example is not None
         source, target = change.source, change.target
         symptom = _SYMPTOMS.get(example.symptom, example.symptom)
-        promise = self._false_promise(change) if example.symptom != "value" else None
+        circumstances = changes.circumstances(source, target)
+        # Past an early exit any promise may fail, though the pass is wrong only in looking there.
+        promise = self._false_promise(change) if circumstances != changes.EARLY_EXIT else None
         cause = f"{culprit or 'LLVM'}: " + (f"unjustified {promise}" if promise else symptom)
-        is_only_promised = (
+        is_only_promised = promise == _OPEN_SIGN or (
             promise and not any(changes.rewritten(source, target)) and self._is_new(promise, change)
         )
         return Result(
             Verdict.MISCOMPILE,
             Blame.LLVM,
-            cause if is_only_promised else f"{cause}, {changes.circumstances(source, target)}",
+            cause if is_only_promised else f"{cause}, {circumstances}",
             example.describe("the input", "LLVM's output"),
             witness={"function": source.name, "arguments": example.constants},
             naming=Naming.CAUSE,
@@ -115,7 +114,8 @@ class Review:
         """The kind of flag, attribute or metadata without which the output would be right."""
         made = sorted(dict(changes.promises(change.target)), key=lambda name: not self._is_new(name, change))
         anywhere = dict.fromkeys(name.partition(" on ")[0] for name in made)
-        for suspect in [*made[:_MOST_EXPERIMENTS], *anywhere] if self._is_cured(change, made) else ():
+        suspects = [*[_OPEN_SIGN] * (_OPEN_SIGN in anywhere), *made[:_MOST_EXPERIMENTS], *anywhere]
+        for suspect in suspects if made and self._is_cured(change, made) else ():
             if self._is_cured(change, [name for name in made if f"{name} ".startswith(f"{suspect} ")]):
                 return suspect
         return None

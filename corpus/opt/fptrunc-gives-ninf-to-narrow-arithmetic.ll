@@ -1,0 +1,16 @@
+; RUN: opt '-passes=instcombine<no-verify-fixpoint>' -S %s | not FileCheck --check-prefix=WRONG --match-full-lines %s
+; WRONG: define half @f(half %a) {
+; WRONG-NEXT: entry:
+; WRONG-NEXT: %v4 = fmul ninf half %a, 0xH5C00
+; WRONG-NEXT: ret half %v4
+; WRONG-NEXT: }
+; difftest: {"format": 1, "target": "opt", "settings": {"passes": "instcombine<no-verify-fixpoint>", "effort": "quick"}, "verdict": "miscompile", "blame": "llvm", "signature": "instcombine: unjustified ninf on fmul, rewriting float arithmetic, float conversion", "llvm": "22.1.0", "status": "open", "note": "A truncated operation is done in the narrow type and keeps its ninf, though only the narrow result overflows."}
+
+define half @f(half %a) {
+entry:
+  %v1 = fpext half %a to float
+  %v2 = uitofp i16 256 to float
+  %v3 = fmul ninf float %v1, %v2
+  %v4 = fptrunc float %v3 to half
+  ret half %v4
+}

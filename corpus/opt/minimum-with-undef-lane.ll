@@ -1,0 +1,20 @@
+; RUN: opt '-passes=instcombine<no-verify-fixpoint>' -S %s | not FileCheck --check-prefix=WRONG --match-full-lines %s
+; WRONG: declare <2 x i3> @llvm.smin.v2i3(<2 x i3>, <2 x i3>) #{{[0-9]+}}
+; WRONG-EMPTY:
+; WRONG-NEXT: define <2 x i3> @f(<2 x i1> %a) {
+; WRONG-NEXT: entry:
+; WRONG-NEXT: ret <2 x i3> <i3 undef, i3 -4>
+; WRONG-NEXT: }
+; WRONG-EMPTY:
+; WRONG-NEXT: attributes #{{[0-9]+}} = { nocallback nocreateundeforpoison nofree nosync nounwind speculatable willreturn memory(none) }
+; difftest: {"format": 1, "target": "opt", "settings": {"passes": "instcombine<no-verify-fixpoint>", "effort": "quick"}, "verdict": "miscompile", "blame": "llvm", "signature": "instcombine: new undef, rewriting min/max, undef", "llvm": "22.1.0", "status": "open", "note": "A minimum that is known to be its constant operand becomes that constant, undef lanes included."}
+
+declare <2 x i3> @llvm.smin.v2i3(<2 x i3>, <2 x i3>)
+
+define <2 x i3> @f(<2 x i1> %a) {
+entry:
+  %v1 = zext <2 x i1> %a to <2 x i3>
+  %v2 = add <2 x i3> %v1, splat (i3 -4)
+  %v3 = call <2 x i3> @llvm.smin.v2i3(<2 x i3> %v2, <2 x i3> <i3 undef, i3 -4>)
+  ret <2 x i3> %v3
+}
