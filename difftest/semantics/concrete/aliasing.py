@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Callable, Hashable
 from typing import Any, Final, NamedTuple
 
 from difftest.ir.constants import ConstantInt
@@ -11,13 +11,6 @@ from difftest.ir.metadata import MDNode, MDString, Metadata, ValueAsMetadata
 from difftest.semantics.concrete.values import Block, Unmodelled
 
 _CHUNK: Final = 64
-
-
-def _chunks(offset: int, size: int) -> Iterator[tuple[int, int]]:
-    """Each one's number, and a bit for each of its bytes that the access covers."""
-    for number in range(offset // _CHUNK, (offset + size - 1) // _CHUNK + 1):
-        low, high = max(offset - number * _CHUNK, 0), min(offset + size - number * _CHUNK, _CHUNK)
-        yield number, (1 << high) - (1 << low)
 
 
 class Ledger(dict[tuple[Block, int], dict[tuple[Any, bool], int]]):
@@ -33,12 +26,16 @@ class Ledger(dict[tuple[Block, int], dict[tuple[Any, bool], int]]):
         are_apart: Callable[[Any, Any], bool],
     ) -> bool:
         """Note an access. It clashes with an earlier one that it should be apart from, if either writes."""
-        found = False
-        for number, mask in _chunks(offset, size):
+        found, (number, low) = False, divmod(offset, _CHUNK)
+        high = low + size
+        while high > low:
+            mask = (1 << (high if high < _CHUNK else _CHUNK)) - (1 << low)  # A bit for each byte.
             entries = self.setdefault((block, number), {})
             for (other, wrote), touched in entries.items():
-                found = found or bool(touched & mask and (writes or wrote) and are_apart(label, other))
+                if touched & mask and (writes or wrote) and are_apart(label, other):
+                    found = True
             entries[label, writes] = entries.get((label, writes), 0) | mask
+            number, low, high = number + 1, 0, high - _CHUNK
         return found
 
 

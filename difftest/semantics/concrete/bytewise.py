@@ -9,6 +9,7 @@ points, and the type of a stored value that does not fill its last byte. A bit t
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
+from functools import lru_cache
 from typing import Final, TypeAlias
 
 from difftest.ir.types import Type
@@ -16,6 +17,8 @@ from difftest.semantics.concrete.values import Pointer, TooLong, Undecided
 
 MAX_OBJECT_SIZE: Final = 1 << 20
 """Of what is handled in one piece."""
+
+_SIZES_KEPT: Final = 32
 
 Marks: TypeAlias = Mapping[int, tuple[int, Pointer | Type]]
 """By offset: how many bytes are marked, and with what."""
@@ -34,6 +37,7 @@ def require_small(size: int) -> int:
     return size
 
 
+@lru_cache(maxsize=_SIZES_KEPT)
 def uninitialised(size: int) -> Bytes:
     return 0, (1 << 8 * require_small(size)) - 1, 0, NO_MARKS
 
@@ -42,6 +46,7 @@ def poisoned(size: int) -> Bytes:
     return 0, 0, (1 << 8 * require_small(size)) - 1, NO_MARKS
 
 
+@lru_cache(maxsize=_SIZES_KEPT)
 def unset(size: int) -> Bytes:
     mask = (1 << 8 * require_small(size)) - 1
     return 0, mask, mask, NO_MARKS
@@ -94,8 +99,8 @@ class Bytewise:
             marks.update({offset + at: mark for at, mark in part[3].items()})
         return (
             bits & keep | part[0] << shift,
-            undef & keep | part[1] << shift,
-            poison & keep | part[2] << shift,
+            undef & keep | part[1] << shift if part[1] else undef & keep,
+            poison & keep | part[2] << shift if part[2] else poison and poison & keep,
             marks,
         )
 

@@ -19,7 +19,7 @@ from difftest.semantics.concrete import (
 from difftest.semantics.concrete.events import Stopped, Unwinding
 from difftest.semantics.concrete.float_operations import fast_math, with_flags
 from difftest.semantics.concrete.machine import Endless, Machine
-from difftest.semantics.concrete.plans import Plan, copied_argument, plan_for
+from difftest.semantics.concrete.plans import Plan, copied_argument, entry_plan, plan_for
 from difftest.semantics.concrete.pointers import null_is_valid
 from difftest.semantics.concrete.program import REPLACEABLE
 from difftest.semantics.concrete.values import (
@@ -126,18 +126,15 @@ def _copy_for_callee(
     return Pointer(copy, 0)
 
 
-def enter(machine: Machine, function: Function, arguments: list[Datum]) -> Datum:
-    """Run the outermost call."""
-    plans, shapes = machine.program.plans, machine.shapes
-    if (None, function) not in plans:
-        plans[None, function] = Plan(machine.program, None, function)
-    plan, arguments = plans[None, function], list(arguments)
+def enter(machine: Machine, function: Function, arguments: list[Datum], *, framed: bool = True) -> Datum:
+    """Run the outermost call. Unless `framed`, only its promises about values are checked."""
+    plan, arguments, shapes = entry_plan(machine.program, function), list(arguments), machine.shapes
     for index, check in plan.checks:
         if check.tests or arguments[index].__class__ is not int:
             arguments[index] = check.apply(
                 machine, shapes[function.arguments[index].type], arguments[index], function.entry.first
             )
-    result = _run(machine, function, plan, arguments, None)
+    result = _run(machine, function, plan, arguments, None) if framed else machine.call(function, arguments)
     for check in plan.result_checks:
         result = check.apply(machine, shapes[function.function_type.result], result, machine.instruction)
     return result

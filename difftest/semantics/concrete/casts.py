@@ -10,7 +10,7 @@ from difftest.ir.instructions import Instruction
 from difftest.ir.types import DOUBLE
 from difftest.semantics.concrete import floats, integers
 from difftest.semantics.concrete.machine import Machine
-from difftest.semantics.concrete.operations import evaluate, lanewise, settle
+from difftest.semantics.concrete.operations import INT_ONLY, evaluate, evaluate_lanes, lanewise, settle
 from difftest.semantics.concrete.shapes import Shape
 from difftest.semantics.concrete.values import POISON, Datum, Fuzzy, Pointer, Settled, scalar, signed
 
@@ -38,10 +38,20 @@ def resize(machine: Machine, instruction: Instruction) -> Datum:
     operand: Any = instruction.operands[0]
     opcode, flags, value = instruction.opcode, instruction.flags, machine.values[operand]
     if value.__class__ is int:
-        type: Any = instruction.type
-        result = integers.resize(opcode, value, operand.type.bits, type.bits, flags)
+        own: Any = instruction.type
+        result = integers.resize(opcode, value, operand.type.bits, own.bits, flags)
         return POISON if result is None else result
     _, old, new = _lanes(machine, instruction)
+    if value.__class__ is list and INT_ONLY.issuperset(map(type, value)):
+        results = [integers.resize(opcode, lane, old.bits, new.bits, flags) for lane in value]
+        return [POISON if result is None else result for result in results]
+    return _resize_uncertain(machine, instruction, value, old, new)
+
+
+def _resize_uncertain(
+    machine: Machine, instruction: Instruction, value: Datum, old: Shape, new: Shape
+) -> Datum:
+    opcode, flags = instruction.opcode, instruction.flags
 
     def operation(bits: int) -> int | None:
         return integers.resize(opcode, bits, old.bits, new.bits, flags)
@@ -86,7 +96,7 @@ def float_to_integer(machine: Machine, instruction: Instruction) -> Datum:
         )
         return whole & new.mask if fits else None
 
-    return lanewise(lambda lane: evaluate(machine, operation, (lane,), new.mask, True), value)
+    return evaluate_lanes(machine, operation, [value], new.mask, True)
 
 
 def integer_to_float(machine: Machine, instruction: Instruction) -> Datum:
@@ -101,7 +111,7 @@ def integer_to_float(machine: Machine, instruction: Instruction) -> Datum:
             return floats.calculate("fptrunc", DOUBLE, new.type, [double_bits(float(number))])[0]
         return floats.encode(new.type, floats.from_integer(number))
 
-    return lanewise(lambda lane: evaluate(machine, operation, (lane,), new.mask, bool(flags)), value)
+    return evaluate_lanes(machine, operation, [value], new.mask, bool(flags))
 
 
 def pointer_to_integer(machine: Machine, instruction: Instruction) -> Datum:

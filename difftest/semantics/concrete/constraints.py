@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import Any, Final
 
 from difftest.ir.attributes import Attributes
@@ -46,21 +46,13 @@ class Constraints:
     """Much the same, as attributes, for a world to draw a value that suits."""
 
     def apply(self, machine: Machine, shape: Shape, value: Datum, site: Instruction | None = None) -> Datum:
-        if value.__class__ is int and not self.tests:
-            return value
-
-        def test(lane: Shape, part: Datum) -> Datum:
-            if isinstance(part, Fuzzy):
-                known = (
-                    possibilities(floats.settle_nan(lane.type, part))
-                    if machine.guard and not lane.is_pointer
-                    else None
-                )
-                is_kept = known and all(holds(lane, each) for holds in self.tests for each in known)
-                return POISON if machine.is_source and not is_kept else part
-            return part if all(holds(lane, part) for holds in self.tests) else POISON
-
-        checked = shape.map(test, value) if self.tests else value
+        if value.__class__ is int:
+            for holds in self.tests:
+                if not holds(shape, value):
+                    break
+            else:
+                return value
+        checked = shape.map(partial(self._tested, machine), value) if self.tests else value
         size = max(self.dereferenceable, 0 if is_null(value) else self.dereferenceable_or_null)
         if (self.noundef or size) and not is_well_defined(checked):
             if is_well_defined(value):
@@ -71,6 +63,17 @@ class Constraints:
             if block and (machine.is_source or block.is_heap) and block in machine.memory.dead:
                 raise UndefinedBehaviour("a dereferenceable pointer to a dead object")
         return checked
+
+    def _tested(self, machine: Machine, lane: Shape, part: Datum) -> Datum:
+        if isinstance(part, Fuzzy):
+            is_number = machine.guard and not lane.is_pointer
+            known = possibilities(floats.settle_nan(lane.type, part)) if is_number else None
+            is_kept = known and all(holds(lane, each) for holds in self.tests for each in known)
+            return POISON if machine.is_source and not is_kept else part
+        for holds in self.tests:
+            if not holds(lane, part):
+                return POISON
+        return part
 
 
 def from_attributes(attributes: Attributes) -> Constraints | None:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from functools import cache
+from functools import cache, lru_cache
 from typing import Final, NamedTuple
 
 from difftest.ir.attributes import Attributes
@@ -70,22 +70,27 @@ def _parse(text: str) -> Effects:
     return Effects(arguments, hidden, other)
 
 
-def captures(attributes: Attributes, *, by_returning: bool = False) -> set[str]:
+def captures(attributes: Attributes, *, by_returning: bool = False) -> frozenset[str]:
     """Which of "address", "read_provenance" and "provenance" a callee may keep of a pointer."""
-    if "nocapture" in attributes:
-        return set()
-    if "captures" not in attributes:
-        return {"address", "provenance", "read_provenance"}
-    elsewhere, _, returned = str(attributes["captures"]).partition("ret:")
-    words = set(re.findall(r"\w+", returned if by_returning and returned else elsewhere))
+    text = "none" if "nocapture" in attributes else attributes.get("captures", "address, provenance")
+    return _captured(str(text), by_returning)
+
+
+@cache
+def _captured(text: str, by_returning: bool) -> frozenset[str]:
+    elsewhere, _, returned = text.partition("ret:")
+    words = frozenset(re.findall(r"\w+", returned if by_returning and returned else elsewhere))
     return words - {"none", "address_is_null"} | ({"read_provenance"} if "provenance" in words else set())
 
 
 def initialised_ranges(attributes: Attributes) -> list[tuple[int, int]]:
-    numbers = [int(word) for word in re.findall(r"-?\d+", str(attributes.get("initializes", "")))]
+    if "initializes" not in attributes:
+        return []
+    numbers = [int(word) for word in re.findall(r"-?\d+", str(attributes["initializes"]))]
     return list(zip(numbers[::2], numbers[1::2], strict=True))
 
 
+@lru_cache(maxsize=1024)
 def range_of(attribute: object, width: int) -> tuple[int, int]:
     """The first value and the number of values of `range(i8 low, high)`."""
     low, high = (int(word) for word in re.findall(r"(?<= )-?\d+", str(attribute)))
@@ -93,5 +98,7 @@ def range_of(attribute: object, width: int) -> tuple[int, int]:
 
 
 def vscale_range(attributes: Attributes) -> tuple[int, int]:
-    bounds = [int(bound) for bound in str(attributes.get("vscale_range") or "1,0").split(",")]
+    if not attributes.get("vscale_range"):
+        return 1, 1 << 32
+    bounds = [int(bound) for bound in str(attributes["vscale_range"]).split(",")]
     return bounds[0], bounds[-1] or 1 << 32

@@ -7,6 +7,7 @@ arithmetic be rewritten change nothing while every number is *modest*; once one 
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Final
 
 from difftest.ir.instructions import Compare, Instruction
@@ -14,7 +15,7 @@ from difftest.ir.types import FloatType, Type
 from difftest.semantics.concrete import floats, operations
 from difftest.semantics.concrete.floats import Number
 from difftest.semantics.concrete.machine import Machine
-from difftest.semantics.concrete.operations import evaluate, integer_lane, lanewise
+from difftest.semantics.concrete.operations import INT_ONLY, evaluate, integer_lane, lanewise
 from difftest.semantics.concrete.shapes import Shape
 from difftest.semantics.concrete.values import POISON, Datum, Settled, possibilities
 
@@ -26,10 +27,14 @@ _SEE_THE_SIGN_OF_ZERO: Final = ("fdiv", "pow", "powi", "atan2")
 
 def fast_math(machine: Machine, flags: frozenset[str], type: Type, value: Datum) -> Datum:
     """`nnan` and `ninf` make a NaN or an infinity poison."""
-    banned = ("nan",) * ("nnan" in flags) + ("inf",) * ("ninf" in flags)
-    if not banned:
+    if "nnan" not in flags and "ninf" not in flags:
         return value
+    if value.__class__ is int and type.__class__ is FloatType:
+        return POISON if "n" + floats.classify(type, value)[1:] in flags else value
+    return _without(machine, ("nan",) * ("nnan" in flags) + ("inf",) * ("ninf" in flags), type, value)
 
+
+def _without(machine: Machine, banned: tuple[str, ...], type: Type, value: Datum) -> Datum:
     def check(shape: Shape, lane: Datum) -> Datum:
         if not isinstance(shape.type, FloatType) or (lane.__class__ is not int and not machine.is_source):
             return lane
@@ -89,16 +94,20 @@ def float_operation(
             )
         return _all_that_it_may_be(name, given, shape, lanes, bits, number) if is_source else bits
 
+    sees_sign = is_source and "nsz" in flags and name in _SEE_THE_SIGN_OF_ZERO
+
     def lane(*lanes: Datum) -> Datum:
+        if not sees_sign and INT_ONLY.issuperset(map(type, lanes)):
+            return operation(*lanes)
         if is_source:
             lanes = tuple(floats.settle_nan(given, each) for each in lanes)
-            if "nsz" in flags and name in _SEE_THE_SIGN_OF_ZERO:
+            if sees_sign:
                 lanes = tuple(any_zero(machine, shape, each) for each in lanes)
         return evaluate(machine, operation, lanes, shape.mask, False)
 
     if not flags:
         return lanewise(lane, *operands)
-    result = lanewise(lane, *(fast_math(machine, flags, types[0], operand) for operand in operands))
+    result = lanewise(lane, *[fast_math(machine, flags, types[0], operand) for operand in operands])
     return with_flags(
         machine, flags | {"nsz"} if is_source and "reassoc" in flags else flags, types[1], result
     )
@@ -114,7 +123,8 @@ def _note_leeway(machine: Machine, classes: list[str]) -> None:
 
 
 def _are_modest(given: Type, wanted: Type, lanes: Sequence[int], result: Number) -> bool:
-    return all(floats.is_modest(wanted, x) for x in (result, *(floats.value_of(given, x) for x in lanes)))
+    numbers = [result, *[floats.value_of(given, lane) for lane in lanes]]
+    return all(map(partial(floats.is_modest, wanted), numbers))
 
 
 def _all_that_it_may_be(

@@ -9,16 +9,17 @@ from __future__ import annotations
 import math
 import operator
 from collections.abc import Callable, Sequence
-from contextlib import suppress
 from fractions import Fraction
-from functools import cache
+from functools import cache, lru_cache
 from struct import Struct
 from typing import Final, TypeAlias
 
-from difftest.ir.types import DOUBLE, FLOAT, PPC_FP128, X86_FP80, FloatType, Type
+from difftest.ir.types import DOUBLE, FLOAT, HALF, PPC_FP128, X86_FP80, FloatType, Type
 from difftest.semantics.concrete.values import Datum, Undecided, Unmodelled
 
 Number: TypeAlias = Fraction | float
+_REMEMBERED: Final = 4096
+"""Inputs are mostly drawn from a few boundary values, so the same numbers come again and again."""
 
 
 @cache
@@ -176,7 +177,7 @@ OPERATIONS: Final[dict[str, Callable[..., Number]]] = {
 """Instructions and intrinsics, by name."""
 
 
-_NATIVE: Final[dict[Type, Struct]] = {FLOAT: Struct("<f"), DOUBLE: Struct("<d")}
+_NATIVE: Final[dict[Type, Struct]] = {HALF: Struct("<e"), FLOAT: Struct("<f"), DOUBLE: Struct("<d")}
 _QUICK: Final[dict[str, Callable[..., float]]] = {
     "fadd": operator.add,
     "fsub": operator.sub,
@@ -185,9 +186,10 @@ _QUICK: Final[dict[str, Callable[..., float]]] = {
     "fpext": float,
     "fptrunc": float,
 }
-"""For these, rounding to a double and then to a float is as good as rounding once."""
+"""For these, rounding to a double and then to a shorter format is as good as rounding once."""
 
 
+@lru_cache(maxsize=_REMEMBERED)
 def value_of(type: Type, bits: int) -> Number:
     """As `decode`, but quicker, and any number may be a Python float."""
     native = _NATIVE.get(type)
@@ -200,16 +202,24 @@ def from_double(number: float) -> Number:
 
 def calculate(name: str, given: Type, wanted: Type, operands: Sequence[int]) -> tuple[int, Number]:
     """The result's bits, and the number that was rounded to give them."""
+    return _calculate(name, given, wanted, *operands)
+
+
+@lru_cache(maxsize=_REMEMBERED)
+def _calculate(name: str, given: Type, wanted: Type, *operands: int) -> tuple[int, Number]:
     if name in _QUICK and given in _NATIVE and wanted in _NATIVE:
-        with suppress(ArithmeticError):
+        try:
             quick = _QUICK[name](*[value_of(given, bits) for bits in operands])
-            return quiet_nan(wanted) if quick != quick else int.from_bytes(
-                _NATIVE[wanted].pack(quick), "little"
-            ), quick
+            packed = _NATIVE[wanted].pack(quick)
+        except ArithmeticError:
+            pass
+        else:
+            return quiet_nan(wanted) if quick != quick else int.from_bytes(packed, "little"), quick
     number = OPERATIONS[name](*(decode(given, bits) for bits in operands))
     return encode(wanted, number), number
 
 
+@lru_cache(maxsize=_REMEMBERED)
 def is_modest(type: Type, number: Number) -> bool:
     """Whether it is so short that sums of such numbers, in any order, are exact."""
     precision = min(_format(type)[1], 40)
@@ -229,6 +239,7 @@ CLASSES: Final = ("snan", "qnan", "ninf", "nnorm", "nsub", "nzero", "pzero", "ps
 """In the order of the bits of `llvm.is.fpclass`."""
 
 
+@lru_cache(maxsize=_REMEMBERED)
 def classify(type: Type, bits: int) -> str:
     type, precision, _ = _format(type)
     if type is X86_FP80:

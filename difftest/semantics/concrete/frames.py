@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from typing import Final
-
 from difftest.ir.calls import CallBase
 from difftest.ir.module import Function
 from difftest.semantics.concrete import effects
@@ -23,21 +21,6 @@ from difftest.semantics.concrete.values import (
     scalars,
 )
 
-_GRANTING: Final = frozenset(
-    (
-        "noalias",
-        "readonly",
-        "readnone",
-        "writeonly",
-        "captures",
-        "nocapture",
-        "initializes",
-        "nofree",
-        "dead_on_return",
-        "dead_on_unwind",
-    )
-)
-
 
 def open_frame(
     machine: Machine, function: Function, plan: Plan, arguments: list[Datum], site: CallBase | None
@@ -45,9 +28,9 @@ def open_frame(
     """Marks the pointers among `arguments` as based on their parameters."""
     guard = machine.guard
     assert guard is not None
-    if any(outer.function is function for outer in guard.frames) and "norecurse" in plan.function:
+    if site and "norecurse" in plan.function and any(outer.function is function for outer in guard.frames):
         raise UndefinedBehaviour("a norecurse function recurses")
-    least, greatest = effects.vscale_range(plan.function)
+    least, greatest = plan.vscales
     if not least <= machine.shapes.vscale <= greatest:
         raise UndefinedBehaviour("vscale is outside a vscale_range")
     machine.flushes_denormals |= plan.flushes_denormals
@@ -55,31 +38,26 @@ def open_frame(
     if site and not {"alias.scope", "noalias", "tbaa"}.isdisjoint(site.metadata):
         machine.doubts["alias metadata on a call that the referee follows"] = None
     frame = Frame(function, plan.function, plan.effects, machine.births, is_tail_call(site))
-    for index, attributes in enumerate(plan.parameters):
-        if plan.effects is effects.UNLIMITED and _GRANTING.isdisjoint(attributes):
-            continue
-        pointers = [x for x in scalars(arguments[index]) if x.__class__ is Pointer]
-        if arguments[index].__class__ is list and pointers:
-            frame.effects = frame.effects._replace(other=frame.effects.other | frame.effects.arguments)
-        elif pointers:
-            pointer = machine.memory.resolve(pointers[0])
-            ranges = effects.initialised_ranges(attributes)
-            machine.memory.spend(sum(high - low for low, high in ranges))
+    for index, attributes, allowed, ranges in plan.granting:
+        pointer = arguments[index]
+        if pointer.__class__ is Pointer:
+            pointer = machine.memory.resolve(pointer)
+            machine.memory.spend(sum([high - low for low, high in ranges]))
             pending = {pointer.offset + at for low, high in ranges for at in range(low, high)}
-            ledger = Ledger() if "noalias" in attributes else None
-            frame.grants.append(
-                Grant(pointer, attributes, effects.keyword_limit(attributes), pending, ledger)
+            grant = Grant(
+                pointer, attributes, allowed, pending, Ledger() if "noalias" in attributes else None
             )
-            arguments[index] = pointer._replace(via=(*pointer.via[-16:], frame.grants[-1]))
+            frame.grants.append(grant)
+            arguments[index] = Pointer(pointer.block, pointer.offset, (*pointer.via[-16:], grant))
+        elif pointer.__class__ is list and Pointer in map(type, scalars(pointer)):
+            frame.effects = frame.effects._replace(other=frame.effects.other | frame.effects.arguments)
     guard.frames.append(frame)
     return frame
 
 
 def check_result(machine: Machine, plan: Plan, frame: Frame, arguments: list[Datum], result: Datum) -> None:
-    for attributes, argument in zip(plan.parameters, arguments, strict=False):
-        for given, returned in (
-            zip(scalars(argument), scalars(result), strict=False) if "returned" in attributes else ()
-        ):
+    for index in plan.returned:
+        for given, returned in zip(scalars(arguments[index]), scalars(result), strict=False):
             if isinstance(given, Fuzzy) or isinstance(returned, Fuzzy):
                 if machine.is_source and given is not returned:
                     raise Undecided("a `returned` argument that is not known")
@@ -98,21 +76,8 @@ def close_frame(machine: Machine, frame: Frame, result: Datum, fatal: tuple[str,
     memory = machine.memory
     for grant in frame.grants:
         block, attributes = grant.pointer.block, grant.attributes
-        held = [
-            x
-            for x in scalars(result)
-            if x.__class__ is Pointer
-            and "read_provenance" not in effects.captures(attributes, by_returning=True)
-        ]
-        if "read_provenance" not in effects.captures(attributes):
-            held += [
-                x
-                for each in memory.written
-                if _outlasts(each, frame) and each not in memory.dead
-                for x in memory.pointers_in(each, or_null=True)
-            ]
-        if any(grant in pointer.via for pointer in held) and (block or machine.is_source):
-            raise UndefinedBehaviour("a pointer is captured against a promise")
+        if "captures" in attributes or "nocapture" in attributes:
+            _check_capture(machine, frame, grant, result)
         if block is None:
             continue
         for offset in grant.uninitialised if len(fatal) == 1 else ():
@@ -128,6 +93,21 @@ def close_frame(machine: Machine, frame: Frame, result: Datum, fatal: tuple[str,
                 memory.write(block, 0, block.size, poisoned(block.size))
             elif machine.is_source:
                 machine.doubts["an argument that is dead after a call"] = None
+
+
+def _check_capture(machine: Machine, frame: Frame, grant: Grant, result: Datum) -> None:
+    memory, held = machine.memory, []
+    if "read_provenance" not in effects.captures(grant.attributes, by_returning=True):
+        held = [x for x in scalars(result) if x.__class__ is Pointer]
+    if "read_provenance" not in effects.captures(grant.attributes):
+        held += [
+            x
+            for each in memory.written
+            if _outlasts(each, frame) and each not in memory.dead
+            for x in memory.pointers_in(each, or_null=True)
+        ]
+    if any(grant in pointer.via for pointer in held) and (grant.pointer.block or machine.is_source):
+        raise UndefinedBehaviour("a pointer is captured against a promise")
 
 
 def _outlasts(block: Block, frame: Frame) -> bool:

@@ -39,6 +39,8 @@ class Frame:
     scopes: Ledger = field(default_factory=Ledger)
     stored: set[tuple[Block, int]] = field(default_factory=set)
     """Where it has written, if it may write somewhere that it may not read."""
+    permitted: dict[tuple[Block, object], int] = field(default_factory=dict)
+    """How each object may be accessed, by what the pointer is based on."""
 
 
 @dataclass(slots=True, eq=False)
@@ -173,7 +175,9 @@ class Guard:
         instruction: Instruction | None,
     ) -> bool:
         _, offset, via = pointer
-        allowed, is_sound = self._permits(frame, pointer), True
+        allowed, is_sound = frame.permitted.get((block, via)), True
+        if allowed is None:
+            allowed = frame.permitted[block, via] = self._permits(frame, pointer)
         if allowed == WRITE:  # What it reads back of its own stores is not seen outside.
             places = {(block, at) for at in range(offset, offset + size)}
             frame.stored |= places if kind == WRITE else set()

@@ -27,7 +27,7 @@ from difftest.semantics.concrete.world import World, may_be_poison, number_in
 
 T = TypeVar("T")
 
-_SPECIAL_FLOATS: Final = (
+SPECIAL_FLOATS: Final = (
     0.0,
     -0.0,
     0.0,
@@ -82,6 +82,9 @@ class HostileWorld(World):
 
     def _is_wild(self, dice: Dice, key: str, kind: str, percent: int) -> bool:
         """What has often spoilt a run is wild less often."""
+        if not percent and key not in self.recipe.salts:
+            dice.below(100)
+            return False
         group = kind + (
             key if key[0] == "%" else key.partition("+")[0].rpartition(" to ")[2].partition(" on ")[0]
         )
@@ -268,7 +271,7 @@ class HostileWorld(World):
             bits = bits if other is type else from_double(type, to_double(other, bits))
             return int(bits + dice.among((0, 0, 1, -1)) * is_plain) % (1 << type.bits)
         if style < 6:
-            return from_double(type, double_bits(dice.among(_SPECIAL_FLOATS)))
+            return from_double(type, double_bits(dice.among(SPECIAL_FLOATS)))
         if style < 7 and is_plain:
             infinity, least_normal = (
                 (1 << type.exponent_bits) - 1 << type.fraction_bits,

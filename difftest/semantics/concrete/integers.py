@@ -88,8 +88,9 @@ def compare(predicate: str, left: int, right: int, width: int, flags: Flags = fr
     if flags and (left ^ right) >> width - 1:  # samesign
         return None
     if predicate[0] == "s":
-        left, right = signed(left, width), signed(right, width)
-    return int(ORDERS[predicate[-2:]](left, right))
+        top = 1 << width - 1
+        left, right = left ^ top, right ^ top
+    return 1 if ORDERS[predicate[-2:]](left, right) else 0
 
 
 def resize(opcode: str, value: int, old_width: int, width: int, flags: Flags) -> int | None:

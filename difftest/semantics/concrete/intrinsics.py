@@ -26,7 +26,7 @@ from difftest.semantics.concrete import (
 from difftest.semantics.concrete.events import Event, Stopped
 from difftest.semantics.concrete.machine import Intrinsic, Machine
 from difftest.semantics.concrete.operations import (
-    evaluate,
+    evaluate_lanes,
     integer_lane,
     lanewise,
 )
@@ -69,7 +69,7 @@ def _integer(name: str, machine: Machine, call: CallBase, arguments: list[Datum]
         result = integers.INTRINSICS[name](width, *lanes)
         return None if result is None else result & mask
 
-    return lanewise(lambda *lanes: evaluate(machine, operation, lanes, mask, name in _PARTIAL), *arguments)
+    return evaluate_lanes(machine, operation, arguments, mask, name in _PARTIAL)
 
 
 def _with_overflow(name: str, machine: Machine, call: CallBase, arguments: list[Datum]) -> Datum:
@@ -82,7 +82,7 @@ def _with_overflow(name: str, machine: Machine, call: CallBase, arguments: list[
 
     return [
         lanewise(partial(integer_lane, machine, name[1:], _NO_FLAGS, shape), *arguments),
-        lanewise(lambda *lanes: evaluate(machine, overflows, lanes, 1, False), *arguments),
+        evaluate_lanes(machine, overflows, arguments, 1, False),
     ]
 
 
@@ -104,7 +104,7 @@ def _fixed_point(name: str, machine: Machine, call: CallBase, arguments: list[Da
             else None
         )
 
-    return lanewise(lambda *lanes: evaluate(machine, operation, lanes, shape.mask, True), *arguments[:2])
+    return evaluate_lanes(machine, operation, arguments[:2], shape.mask, True)
 
 
 def _assume(machine: Machine, call: CallBase, arguments: list[Datum]) -> None:

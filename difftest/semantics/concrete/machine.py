@@ -23,6 +23,7 @@ from difftest.ir.constants import (
 from difftest.ir.instructions import Instruction, Phi
 from difftest.ir.metadata import MetadataAsValue
 from difftest.ir.module import BasicBlock, Function, GlobalAlias, GlobalValue, GlobalVariable
+from difftest.ir.types import VectorType
 from difftest.ir.values import Value
 from difftest.semantics.concrete.bytewise import ZEROS, Bytes, require_small, uninitialised
 from difftest.semantics.concrete.effects import captures
@@ -51,6 +52,8 @@ MAX_CALL_DEPTH: Final = 40
 _MAX_PERIOD: Final = 2000
 """The steps for which a run that has had its time is watched for a state that comes back."""
 
+_LITERALS: Final = frozenset((ConstantInt, ConstantFloat, ConstantZero, Poison))
+
 Handler: TypeAlias = Callable[["Machine", Any], Datum]
 """Carries out an instruction, or a constant expression. That of a terminator returns the next block."""
 
@@ -62,14 +65,24 @@ class Endless(Exception):
     """The run can go round a loop for ever, doing nothing that the outside sees."""
 
 
+def _is_literal(value: Value) -> bool:
+    if value.__class__ is ConstantAggregate and value.type.__class__ is VectorType:
+        return _LITERALS.issuperset(map(type, value.operands))
+    return value.__class__ in _LITERALS and not value.type.is_scalable
+
+
 class Registers(dict[Value, Datum]):
     """The values of one call. Constants are evaluated when first read."""
 
-    __slots__ = ("machine",)
+    __slots__ = ("lasting", "machine")
     machine: Machine
+    lasting: dict[Value, Datum]
+    """Those of the function's constants that are the same in every run."""
 
     def __missing__(self, value: Value) -> Datum:
         result = self[value] = self.machine.constant(value)
+        if _is_literal(value):
+            self.lasting[value] = result
         return result
 
 
@@ -104,7 +117,7 @@ class Machine:
         # The LangRef fills the padding of a stored aggregate with undef; some transformations take poison.
         self.memory.poisons_padding = is_source and not program.intraprocedural
         self.guard = None if program.intraprocedural else Guard(self.memory)
-        self.values = self._registers()
+        self.values = self._registers(None)
         self.locals: list[Block] = []
         self.reached: set[BasicBlock] = set()
         self.handlers = program.handlers
@@ -115,9 +128,10 @@ class Machine:
         """What it met that LLVM knows more about than the referee."""
         self.approximations: set[str] = set()
 
-    def _registers(self) -> Registers:
-        registers = Registers(self.program.numbers)
-        registers.machine = self
+    def _registers(self, function: Function | None) -> Registers:
+        lasting = self.program.literals[function]
+        registers = Registers(lasting)
+        registers.machine, registers.lasting = self, lasting
         return registers
 
     def pick(self, value: Datum) -> Datum:
@@ -160,16 +174,17 @@ class Machine:
         if self.depth >= MAX_CALL_DEPTH:
             raise Undecided("deep recursion")
         caller, first_local = self.values, len(self.locals)
-        self.values = self._registers()
-        self.values.update(zip(function.arguments, arguments, strict=False))
+        self.values = values = self._registers(function)
+        values.update(zip(function.arguments, arguments))  # noqa: B905 (the keyword is slow)
         self.depth += 1
         try:
-            return self._run(function.entry)
+            return self._run(function.blocks[0])
         finally:
             self.depth -= 1
-            self.last_values, self.values = self.values, caller
-            self.memory.dead.update(self.locals[first_local:])
-            del self.locals[first_local:]
+            self.last_values, self.values = values, caller
+            if len(self.locals) > first_local:
+                self.memory.dead.update(self.locals[first_local:])
+                del self.locals[first_local:]
 
     def _run(self, block: BasicBlock) -> Datum:
         values, handlers, watch = self.values, self.handlers, self.watch
@@ -224,8 +239,9 @@ class Machine:
         if edge is None:
             phis = block.phis
             edge = self.program.plans[previous, block] = phis, [phi.value_from(previous) for phi in phis]
-        phis, arrived = edge[0], [values[value] for value in edge[1]]
-        for phi, value in zip(phis, arrived, strict=True):
+        phis = edge[0]
+        for index, value in enumerate([values[each] for each in edge[1]]):
+            phi = phis[index]
             values[phi] = value
             if phi.flags:
                 values[phi] = self.handlers["phi"](self, phi)
@@ -236,8 +252,7 @@ class Machine:
     def constant(self, value: Any) -> Datum:
         kind = value.__class__
         if kind is ConstantInt or kind is ConstantFloat:
-            number = self.program.numbers[value] = value.value if kind is ConstantInt else value.bits
-            return number
+            return value.value if kind is ConstantInt else value.bits
         if kind is GlobalVariable or kind is Function:
             return self._global(value)
         match value:
@@ -247,7 +262,7 @@ class Machine:
             case ConstantZero():
                 return self.shapes[value.type].zero()
             case ConstantAggregate():
-                return [self.values[member] for member in value.operands]
+                return [x.value if x.__class__ is ConstantInt else self.values[x] for x in value.operands]
             case ConstantString():
                 return list(value.data)
             case ConstantSplat():

@@ -14,7 +14,7 @@ from difftest.semantics.concrete import floats, integers
 from difftest.semantics.concrete.float_operations import INEXACT, change_sign, float_operation
 from difftest.semantics.concrete.floats import Number
 from difftest.semantics.concrete.machine import Intrinsic, Machine
-from difftest.semantics.concrete.operations import evaluate, lanewise
+from difftest.semantics.concrete.operations import evaluate, evaluate_lanes, lanewise
 from difftest.semantics.concrete.values import POISON, Datum, Settled, has_poison, signed
 
 _IN_PYTHON: Final = """sin cos tan asin acos atan atan2 sinh cosh tanh asinh acosh atanh exp exp2 expm1
@@ -98,7 +98,7 @@ def _to_integer(rounding: str, machine: Machine, call: CallBase, arguments: list
             return int(number) & shape.mask
         return Settled(0, shape.mask) if machine.is_source else 0
 
-    return lanewise(lambda lane: evaluate(machine, operation, [lane], shape.mask, False), arguments[0])
+    return evaluate_lanes(machine, operation, [arguments[0]], shape.mask, False)
 
 
 def _saturate(is_signed: bool, machine: Machine, call: CallBase, arguments: list[Datum]) -> Datum:
@@ -148,7 +148,7 @@ def _split(name: str, machine: Machine, call: CallBase, arguments: list[Datum]) 
         return [first, _exact("trunc", machine, call, arguments)]
     return [
         first,
-        lanewise(lambda lane: evaluate(machine, exponent, [lane], other.mask, False), arguments[0]),
+        evaluate_lanes(machine, exponent, [arguments[0]], other.mask, False),
     ]
 
 

@@ -31,6 +31,7 @@ from difftest.semantics.concrete.values import (
     scalar,
 )
 
+INT_ONLY: Final = frozenset((int,))
 _DIVISIONS: Final = ("udiv", "sdiv", "urem", "srem")
 _SHIFTS: Final = ("shl", "lshr", "ashr")
 
@@ -39,16 +40,25 @@ def lanewise(operation: Callable[..., Datum], *operands: Datum) -> Datum:
     """Apply a scalar operation to each lane. A scalar among vectors goes to all lanes."""
     if list not in map(type, operands):
         return operation(*operands)
-    columns = (operand if operand.__class__ is list else repeat(operand) for operand in operands)
-    return list(map(operation, *columns))
+    return list(map(operation, *[each if each.__class__ is list else repeat(each) for each in operands]))
+
+
+def evaluate_lanes(
+    machine: Machine, operation: Callable[..., Datum], operands: Sequence[Datum], mask: int, partial: bool
+) -> Datum:
+    """`evaluate`, lane by lane."""
+    if list not in map(type, operands):
+        return evaluate(machine, operation, operands, mask, partial)
+    rows = zip(*[each if each.__class__ is list else repeat(each) for each in operands], strict=False)
+    return [evaluate(machine, operation, row, mask, partial) for row in rows]
 
 
 def evaluate(
     machine: Machine, operation: Callable[..., Datum], operands: Sequence[Datum], mask: int, partial: bool
 ) -> Datum:
     """Apply a well-defined operation to any scalars. A `partial` one gives None, poison, for some."""
-    if not all(operand.__class__ is int for operand in operands):
-        if any(map(has_poison, operands)):
+    if not INT_ONLY.issuperset(map(type, operands)):
+        if POISON in operands or any(map(has_poison, operands)):
             return POISON
         if machine.is_source:
             cases: list[Any] = (
@@ -77,27 +87,43 @@ def binary(machine: Machine, instruction: Instruction) -> Datum:
         own: Any = instruction.type
         result = integers.BINARY[instruction.opcode](left, right, own.bits, instruction.flags)
         return POISON if result is None else result
-    shape = machine.shapes[instruction.type].lane
     opcode, flags = instruction.opcode, instruction.flags
-    if left.__class__ is list and {*map(type, left), *map(type, right)} == {int}:
-        results = map(integers.BINARY[opcode], left, right, repeat(shape.bits), repeat(flags))
-        return [POISON if result is None else result for result in results]
-    return lanewise(lambda a, b: integer_lane(machine, opcode, flags, shape, a, b), left, right)
+    if (left is POISON or right is POISON) and opcode not in _DIVISIONS:
+        return POISON
+    shape = machine.shapes[instruction.type].lane
+    if left.__class__ is not list:
+        return integer_lane(machine, opcode, flags, shape, left, right)
+    operation, width = integers.BINARY[opcode], shape.bits
+    results = [
+        operation(a, b, width, flags)
+        if a.__class__ is int and b.__class__ is int
+        else integer_lane(machine, opcode, flags, shape, a, b)
+        for a, b in zip(left, right, strict=True)
+    ]
+    return [POISON if result is None else result for result in results] if None in results else results
 
 
 def integer_lane(
     machine: Machine, opcode: str, flags: frozenset[str], shape: Shape, left: Datum, right: Datum
 ) -> Datum:
-    def operation(left: int, right: int) -> int | None:
-        return integers.BINARY[opcode](left, right, shape.bits, flags)
-
     if left.__class__ is int and right.__class__ is int:
-        result = operation(left, right)
+        result = integers.BINARY[opcode](left, right, shape.bits, flags)
         return POISON if result is None else result
     if opcode in _DIVISIONS:
         _check_division(machine, opcode, shape, left, right)
-    if has_poison(left) or has_poison(right):
+    if left is POISON or right is POISON or has_poison(left) or has_poison(right):
         return POISON
+    return _uncertain(machine, opcode, flags, shape, left, right)
+
+
+def _uncertain(
+    machine: Machine, opcode: str, flags: frozenset[str], shape: Shape, left: Datum, right: Datum
+) -> Datum:
+    """Where an operand has bits that are undef or not known."""
+
+    def operation(left: int, right: int) -> int | None:
+        return integers.BINARY[opcode](left, right, shape.bits, flags)
+
     if opcode in ("add", "sub") and not flags and (moved := _address_arithmetic(opcode, shape, left, right)):
         return moved[0]
     is_bitwise = opcode in ("and", "or", "xor") or (opcode in _SHIFTS and right.__class__ is int)
@@ -186,6 +212,15 @@ def compare_integers(machine: Machine, instruction: Compare, width: int, left: D
     if left.__class__ is int and right.__class__ is int:
         result = integers.compare(predicate, left, right, width, flags)
         return POISON if result is None else result
+    if left is POISON or right is POISON:
+        return POISON
+    return _compare_uncertain(machine, instruction, width, left, right)
+
+
+def _compare_uncertain(
+    machine: Machine, instruction: Compare, width: int, left: Datum, right: Datum
+) -> Datum:
+    predicate, flags = instruction.predicate, instruction.flags
     (bits, undef, poison), (other, other_undef, other_poison) = masks(left), masks(right)
     if predicate in ("eq", "ne") and not (flags or poison or other_poison):
         if (bits ^ other) & ~(undef | other_undef):
@@ -209,15 +244,17 @@ def compare_integers(machine: Machine, instruction: Compare, width: int, left: D
 
 def select(machine: Machine, instruction: Instruction) -> Datum:
     """Without its fast-math flags."""
-    condition, if_true, if_false = [machine.values[operand] for operand in instruction.operands[:3]]
+    values, operands = machine.values, instruction.operands
+    condition = values[operands[0]]
     if condition.__class__ is int:
-        result = if_true if condition else if_false
-    elif condition.__class__ is list:
-        lane = machine.shapes[instruction.type].lane
-        result = lanewise(lambda *lanes: _choose(machine, lane, *lanes), condition, if_true, if_false)
-    else:
-        result = _choose(machine, machine.shapes[instruction.type], condition, if_true, if_false)
-    return result
+        return values[operands[1 if condition else 2]]
+    if_true, if_false, shape = values[operands[1]], values[operands[2]], machine.shapes[instruction.type]
+    if condition.__class__ is not list:
+        return _choose(machine, shape, condition, if_true, if_false)
+    return [
+        (a if lane else b) if lane.__class__ is int else _choose(machine, shape.lane, lane, a, b)
+        for lane, a, b in zip(condition, if_true, if_false, strict=True)
+    ]
 
 
 def _choose(machine: Machine, shape: Shape, condition: Datum, if_true: Datum, if_false: Datum) -> Datum:
@@ -256,13 +293,13 @@ def _lane_number(machine: Machine, index: Datum, count: int) -> int | None:
 
 
 def extract_element(machine: Machine, instruction: Instruction) -> Datum:
-    vector, index = [machine.values[operand] for operand in instruction.operands]
+    vector, index = map(machine.values.__getitem__, instruction.operands)
     index = _lane_number(machine, index, len(vector))
     return POISON if index is None else vector[index]
 
 
 def insert_element(machine: Machine, instruction: Instruction) -> Datum:
-    vector, lane, index = [machine.values[operand] for operand in instruction.operands]
+    vector, lane, index = map(machine.values.__getitem__, instruction.operands)
     index = _lane_number(machine, index, len(vector))
     return [POISON] * len(vector) if index is None else [*vector[:index], lane, *vector[index + 1 :]]
 

@@ -27,6 +27,12 @@ _AS_GOOD_AS_PURE: Final = ("speculatable", '"vector-function-abi-variant"')
 _FORCED_VECTORS: Final = ("llvm.loop.vectorize.enable", "llvm.loop.vectorize.width")
 """The vectorizer takes either as leave to reorder floating-point arithmetic."""
 _NONE: Final[Attributes] = {}
+_GRANTING: Final = frozenset(
+    (
+        *("noalias", "readonly", "readnone", "writeonly", "captures", "nocapture", "initializes", "nofree"),
+        *("dead_on_return", "dead_on_unwind"),
+    )
+)
 
 
 def _both(first: Attributes, second: Attributes) -> Attributes:
@@ -84,7 +90,8 @@ class Plan:
             found.append(constraints.from_metadata(call.metadata))
         self.result_checks = list(filter(None, found))
         self.will_return = "willreturn" in self.function or "speculatable" in self.function
-        if not program.intraprocedural:
+        # An intrinsic that the referee carries out is no hostile callee, and gets no frame.
+        if not program.intraprocedural and not (self.perform and self.name.startswith("@llvm.")):
             self._consider(call, callee)
 
     def own_version(self, program: Program, callee: Function) -> Intrinsic | None:
@@ -111,6 +118,16 @@ class Plan:
         self.has_loose_maths = any(self.function.get(name) == "true" for name in promises.LOOSE_MATHS)
         for block in callee.blocks if callee else ():
             self.has_loose_maths |= not loop_properties(block.terminator).isdisjoint(_FORCED_VECTORS)
+        self.vscales = effects.vscale_range(self.function)
+        self.granting = [
+            (index, attributes, effects.keyword_limit(attributes), effects.initialised_ranges(attributes))
+            for index, attributes in enumerate(self.parameters)
+            if self.effects is not effects.UNLIMITED or not _GRANTING.isdisjoint(attributes)
+        ]
+        """Each parameter that makes a promise, how it may be accessed, and the ranges that it initialises."""
+        self.returned = [
+            index for index, attributes in enumerate(self.parameters) if "returned" in attributes
+        ]
         self.known_as = ""
         """What it is, if LLVM knows more about it than its attributes say."""
         if call and isinstance(call.callee, InlineAsm):
@@ -130,6 +147,13 @@ class Plan:
         )
         self.is_silent = (is_contained or not limits.writes) and "noreturn" not in self.function
         """Whether LLVM may delete, merge or move its calls, so that they are no events."""
+
+
+def entry_plan(program: Program, function: Function) -> Plan:
+    plan: Plan | None = program.plans.get((None, function))
+    if plan is None:
+        plan = program.plans[None, function] = Plan(program, None, function)
+    return plan
 
 
 def plan_for(program: Program, call: CallBase) -> Plan:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import partial
 from typing import Any, Final
 
 from difftest.ir.constants import ConstantInt
@@ -9,7 +10,7 @@ from difftest.ir.instructions import Compare, GetElementPtr, Instruction, field_
 from difftest.ir.types import PointerType, StructType
 from difftest.semantics.concrete import integers
 from difftest.semantics.concrete.machine import Machine
-from difftest.semantics.concrete.operations import compare_integers, lanewise
+from difftest.semantics.concrete.operations import INT_ONLY, compare_integers, lanewise
 from difftest.semantics.concrete.shapes import Shape
 from difftest.semantics.concrete.values import (
     NOWHERE,
@@ -124,14 +125,18 @@ def get_element_pointer(machine: Machine, instruction: GetElementPtr) -> Datum:
     base, flags = values[instruction.operands[0]], instruction.flags
     if fixed and base.__class__ is Pointer:
         return _advance(machine, instruction, shape, base, fixed)
-    if (
-        len(steps) == 1
-        and base.__class__ is Pointer
-        and (index := values[instruction.operands[1]]).__class__ is int
-    ):
-        scale, width = steps[0]
-        if not index >> width - 1 and not (total := index * scale) >> shape.index_bits - 1 and scale:
-            return _advance(machine, instruction, shape, base, (total, 0, total, bool(index)))
+    indices = [values[index] for index in instruction.operands[1:]]
+    if base.__class__ is Pointer and INT_ONLY.issuperset(map(type, indices)):
+        offsets = _offsets(flags, shape, steps, indices)
+        return POISON if offsets is None else _advance(machine, instruction, shape, base, offsets)
+    return _uncertain_pointer(machine, instruction, plan, base, indices)
+
+
+def _uncertain_pointer(
+    machine: Machine, instruction: GetElementPtr, plan: Any, bases: Datum, columns: list[Datum]
+) -> Datum:
+    """For vectors, and for operands that are undef or poison."""
+    (shape, steps, _), flags = plan, instruction.flags
 
     def lane(base: Datum, *indices: Datum) -> Datum:
         if base.__class__ is not Pointer or any(index.__class__ is not int for index in indices):
@@ -145,7 +150,7 @@ def get_element_pointer(machine: Machine, instruction: GetElementPtr) -> Datum:
         offsets = _offsets(flags, shape, steps, [machine.pick(index) for index in indices])
         return POISON if offsets is None else _advance(machine, instruction, shape, base, offsets)
 
-    return lanewise(lane, base, *[values[index] for index in instruction.operands[1:]])
+    return lanewise(lane, bases, *columns)
 
 
 def _offsets(
@@ -153,23 +158,26 @@ def _offsets(
 ) -> tuple[int, int, int, bool] | None:
     """The total offset, the least and greatest on the way, and whether any index moves; None for poison."""
     width = shape.index_bits
-    mask = (1 << width) - 1
+    half, mask = 1 << width - 1, (1 << width) - 1
     no_signed_wrap = "inbounds" in flags or "nusw" in flags
     total = unsigned_total = least = greatest = 0
     moves = False
-    for (scale, index_width), index in zip(steps, indices, strict=True):
-        number = signed(index, index_width) if index_width else 1
-        moves = moves or bool(index and (scale or index_width))
+    for position, index in enumerate(indices):
+        scale, index_width = steps[position]
+        if not index:
+            continue
+        number = 1 if not index_width else index - (1 << index_width) if index >> index_width - 1 else index
+        moves = moves or bool(scale or index_width)
         total += number * scale
-        least, greatest = min(least, total), max(greatest, total)
-        if no_signed_wrap and not all(
-            integers.fits_signed(n, width) for n in (number, number * scale, total)
+        least, greatest = total if total < least else least, total if total > greatest else greatest
+        if no_signed_wrap and not (
+            -half <= number < half and -half <= number * scale < half and -half <= total < half
         ):
             return None
         unsigned_total += (number & mask) * scale
         if "nuw" in flags and (unsigned_total > mask or (index_width > width and index > mask)):
             return None
-    return signed(total & mask, width), least, greatest, moves
+    return (total + half & mask) - half, least, greatest, moves
 
 
 def _advance(
@@ -223,18 +231,20 @@ def compare(machine: Machine, instruction: Compare) -> Datum:
         type: Any = first.type
         return compare_integers(machine, instruction, type.bits, left, right)
     shape = machine.shapes[first.type].lane
+    if shape.is_pointer:
+        return lanewise(partial(_compare_pointers, machine, instruction, shape), left, right)
+    return lanewise(partial(compare_integers, machine, instruction, shape.bits), left, right)
 
-    def lane(left: Datum, right: Datum) -> Datum:
-        if left.__class__ is Pointer and right.__class__ is Pointer and machine.is_source:
-            known = _compare_in_source(machine, instruction, left, right)
-            if known is not None:
-                return known
-        left, right = (
-            machine.memory.address(x, shape) if x.__class__ is Pointer else x for x in (left, right)
-        )
-        return compare_integers(machine, instruction, shape.bits, left, right)
 
-    return lanewise(lane, left, right)
+def _compare_pointers(
+    machine: Machine, instruction: Compare, shape: Shape, left: Datum, right: Datum
+) -> Datum:
+    if left.__class__ is Pointer and right.__class__ is Pointer and machine.is_source:
+        known = _compare_in_source(machine, instruction, left, right)
+        if known is not None:
+            return known
+    left, right = [machine.memory.address(x, shape) if x.__class__ is Pointer else x for x in (left, right)]
+    return compare_integers(machine, instruction, shape.bits, left, right)
 
 
 def _compare_in_source(machine: Machine, instruction: Compare, left: Pointer, right: Pointer) -> Datum:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Callable, Mapping
 from typing import Any, Final
 
@@ -43,8 +44,8 @@ class Program:
         )
         self.born_dead = {value for start in starts for call in start.users for value in call.operands}
         """Among others, the allocas whose lifetime begins only at a marker."""
-        self.numbers: dict[Value, int] = {}
-        """The constants met so far that are the same in every run."""
+        self.literals: defaultdict[Value | None, dict[Value, Datum]] = defaultdict(dict)
+        """For each function, the constants met so far that are the same in every run."""
         self.plans: dict[object, Any] = {}
         """For handlers to keep what they learn from an instruction's operands and attributes."""
         self._shapes: dict[int, Shapes] = {}

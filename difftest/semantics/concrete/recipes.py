@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 from hashlib import shake_128
 from typing import Any, NamedTuple, TypeVar
 
@@ -70,11 +71,17 @@ class Hints:
         )
 
 
+@lru_cache(maxsize=1 << 13)
+def _noise(text: str, size: int) -> int:
+    """Names and seeds recur from function to function."""
+    return int.from_bytes(shake_128(to_bytes(text)).digest(size + 32), "little")
+
+
 class Dice:
     __slots__ = ("_left",)
 
     def __init__(self, text: str, size: int) -> None:
-        self._left = int.from_bytes(shake_128(to_bytes(text)).digest(size + 32), "little")
+        self._left = _noise(text, size)
 
     def below(self, bound: int) -> int:
         self._left, number = divmod(self._left, bound)
@@ -84,4 +91,5 @@ class Dice:
         return percent > 0 and self.below(100) < percent
 
     def among(self, options: Sequence[T]) -> T:
-        return options[self.below(len(options))]
+        self._left, number = divmod(self._left, len(options))
+        return options[number]

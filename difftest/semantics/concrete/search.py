@@ -11,9 +11,9 @@ from math import prod
 from random import Random
 from typing import Any, Final
 
-from difftest.ir.instructions import Instruction
+from difftest.ir.instructions import Compare, Instruction
 from difftest.ir.module import BasicBlock, Function
-from difftest.semantics.concrete import doubts, effects, loops, silent
+from difftest.semantics.concrete import doubts, effects, loops, screen, silent
 from difftest.semantics.concrete.events import Difference, Symptom
 from difftest.semantics.concrete.hostile import HostileWorld
 from difftest.semantics.concrete.machine import Machine
@@ -42,6 +42,11 @@ TEMPERS: Final = (
     Temper(arguments=70, memory=60, pointers=50, aliasing=40, callees=60),
     Temper(memory=12, aliasing=50, pointers=10, callees=50),
 )
+_SCREENED_PER_WORLD: Final = 2
+_MOST_SCREENED: Final = 48
+"""A search with more effort than that is worth goes on to make worlds."""
+_SMALL: Final = 20
+"""Instructions. A larger function is screened on fewer inputs."""
 _MAX_ROUTES: Final = 16
 _FIRST_STEP_LIMIT: Final = 3000
 _LONGEST_REPLAY: Final = 1_000_000
@@ -82,8 +87,9 @@ class Search(Comparison):
         if reason := mismatch(self.baseline, self.program, self.function):
             self.veto = reason
             return
+        self._screen()
         effort, fresh, retry = self._effort, 0, None
-        for number in range(2 * effort.tries):
+        for number in range(0 if self.refutation or self.veto else 2 * effort.tries):
             if retry:
                 recipe = retry
             elif self._pool and number >= 4 and number % 2:
@@ -103,13 +109,35 @@ class Search(Comparison):
                 break
         self._conclude()
 
+    def _screen(self) -> None:
+        """If that goes well, it takes the place of most worlds, or of all."""
+        effort, source = self._effort, self.baseline.function
+        if not (screen.suits(source) and screen.suits(self.function)):
+            return
+        worth = _SCREENED_PER_WORLD * effort.tries
+        count = min(worth, _MOST_SCREENED, max(worth * _SMALL // self._size, effort.least))
+        screening = screen.Screen(self._hints, source, self.function)
+        for suspect in screening.suspects(count):
+            self._try_input(suspect)
+            if self.refutation or self.veto or self.untrusted or self._suspect:
+                return
+        has_covered = screening.agreed >= effort.least and screening.reached.issuperset(self.function.blocks)
+        if screening.is_complete and has_covered and worth <= _MOST_SCREENED:
+            self._effort = effort._replace(tries=0 if screening.is_exact else effort.least + 1)
+            self.reached |= screening.reached
+            if screening.is_exact:
+                self.judged += screening.agreed
+                self._whole_runs += screening.agreed
+
     def replay(self, given: Input, steps: int | None = None) -> None:
         self.veto = mismatch(self.baseline, self.program, self.function)
         self._limit = steps or max(self._limit, self._most_steps, _LONGEST_REPLAY)
+        if not self.veto:
+            self._try_input(given)
+
+    def _try_input(self, given: Input) -> None:
         try:
-            if not self.veto:
-                world = World(self.baseline.program.shapes(given.vscale), given)
-                self._compare(*self._run_source(world))
+            self._compare(*self._run_source(World(self.baseline.program.shapes(given.vscale), given)))
         except (UndefinedBehaviour, Undecided) as error:
             self.note(error)
 
@@ -271,7 +299,7 @@ class Search(Comparison):
             features |= {
                 (x, value)
                 for x, value in machine.last_values.items()
-                if value.__class__ is int and getattr(x, "opcode", "") == "icmp"
+                if isinstance(x, Compare) and value.__class__ is int and x.opcode == "icmp"
             }
         if not features <= self._seen:
             self._seen |= features

@@ -3,7 +3,14 @@
 from __future__ import annotations
 
 from difftest.ir.calls import CallBase
-from difftest.ir.constants import ConstantAggregate, ConstantExpr, ConstantFloat, ConstantInt, ConstantSplat
+from difftest.ir.constants import (
+    Constant,
+    ConstantAggregate,
+    ConstantExpr,
+    ConstantFloat,
+    ConstantInt,
+    ConstantSplat,
+)
 from difftest.ir.instructions import GetElementPtr, Instruction, MemoryAccess, Phi
 from difftest.ir.module import Function, GlobalAlias, GlobalVariable
 from difftest.ir.types import FloatType, VectorType
@@ -12,6 +19,7 @@ from difftest.semantics.concrete.float_operations import REWRITES
 from difftest.semantics.concrete.world import number_in
 
 _MAX_OPERANDS = 64
+_COMPOUND = (ConstantAggregate, ConstantSplat, ConstantExpr, GlobalAlias, GlobalVariable, Function)
 
 
 class Survey:
@@ -41,10 +49,12 @@ class Survey:
 
     def _note(self, instruction: Instruction) -> None:
         self.size += 1
-        self.flags |= instruction.flags & REWRITES
+        if instruction.flags:
+            self.flags |= instruction.flags & REWRITES
         opcode, operands, type = instruction.opcode, instruction.operands, instruction.type
         for operand in operands:
-            self._note_operand(operand, opcode in ("icmp", "switch", "phi"))
+            if isinstance(operand, Constant):
+                self._note_operand(operand, opcode in ("icmp", "switch", "phi"))
         if isinstance(type, VectorType) and type.scalable:
             self.lanes[type.count] = None
         if opcode == "add" and isinstance(operands[0], Phi) and isinstance(operands[1], ConstantInt):
@@ -78,13 +88,7 @@ class Survey:
             (self.compared if is_compared else self.numbers)[value.signed] = None
         elif isinstance(value, ConstantFloat):
             self.floats[value.type, value.bits] = None
-        elif (
-            isinstance(
-                value,
-                ConstantAggregate | ConstantSplat | ConstantExpr | GlobalAlias | GlobalVariable | Function,
-            )
-            and value not in self._seen
-        ):
+        elif isinstance(value, _COMPOUND) and value not in self._seen:
             self._seen.add(value)
             if isinstance(value, Function):
                 self.functions += [value] * bool(value.blocks)

@@ -76,8 +76,8 @@ class Block:
         self.page = self.size if is_small else PAGE
 
     def use(self, start: int, end: int) -> None:
-        if self.used:
-            self.used = [min(self.used[0], start), max(self.used[1], end)]
+        if (used := self.used) and (start < used[0] or end > used[1]):
+            self.used = [min(used[0], start), max(used[1], end)]
 
 
 class Pointer(NamedTuple):

@@ -221,9 +221,7 @@ class World:
             memory.append(
                 {"object": name, "after": after, "offset": offset, "bytes": order.show(data, size, 0, size)}
             )
-            if pointers := [
-                [at, n, _plain(to)] for at, (n, to) in data[3].items() if isinstance(to, Pointer)
-            ]:
+            if pointers := [[at, n, plain(to)] for at, (n, to) in data[3].items() if isinstance(to, Pointer)]:
                 memory[-1]["pointers"] = pointers
         objects = {
             name: {
@@ -233,7 +231,7 @@ class World:
             }
             for name, block in self.blocks.items()
         }
-        values = {key: _plain(value) for key, value in self.facts.items() if value is not None}
+        values = {key: plain(value) for key, value in self.facts.items() if value is not None}
         return Input(values, objects, memory, self.shapes.vscale)
 
     def describe(self) -> Iterator[str]:
@@ -254,9 +252,10 @@ class World:
                 yield f"{block.name} runs from byte {block.start} to {block.size}, at {block.address:#x}"
 
 
-def _plain(value: Datum) -> Any:
+def plain(value: Datum) -> Any:
+    """As an `Input` holds it."""
     if isinstance(value, Pointer):
         return {"object": value.block and value.block.name, "offset": value.offset}
     if isinstance(value, Fuzzy):
         return "poison" if value is POISON else "undef"
-    return list(map(_plain, value)) if isinstance(value, list) else value
+    return list(map(plain, value)) if isinstance(value, list) else value
