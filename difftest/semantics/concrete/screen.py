@@ -7,10 +7,11 @@ what looks wrong is handed to the search.
 
 from __future__ import annotations
 
+import sys
 from collections.abc import Iterator
 from functools import cache, lru_cache
 from random import Random
-from typing import Any, Final
+from typing import Any, Final, TypeAlias
 
 from difftest.ir.calls import Call
 from difftest.ir.instructions import FLOAT_OPCODES, INTEGER_OPCODES, Instruction, Store
@@ -35,6 +36,8 @@ from difftest.semantics.concrete.values import (
 )
 from difftest.semantics.concrete.world import World, may_be_poison, plain
 from difftest.semantics.inputs import Input
+
+_Outputs: TypeAlias = dict[tuple[object, Type], Datum]
 
 _ON_NUMBERS: Final = frozenset(
     (
@@ -108,16 +111,18 @@ class _Side:
     def __init__(self, program: Program, function: Function, world: World, *, is_source: bool) -> None:
         self._function, plan = function, entry_plan(program, function)
         self.machine = machine = Machine(program, world, is_source=is_source)
+        machine.max_steps = sys.maxsize  # There is no loop.
         machine.handlers = {**program.handlers, "store": self._store, "call": self._call}
         machine.flushes_denormals, machine.has_loose_maths = plan.flushes_denormals, plan.has_loose_maths
         self.has_promises = bool(plan.returned) or "noreturn" in plan.function
         """Of those that only a proper run checks."""
-        self._outputs: dict[tuple[object, Type], Datum] = {}
+        self._outputs: _Outputs = {}
 
-    def run(self, arguments: list[Datum]) -> dict[tuple[object, Type], Datum]:
+    def run(self, arguments: list[Datum]) -> _Outputs:
         """What it returns, stores and passes on, each under its place and type."""
         machine, function = self.machine, self._function
-        self._outputs = outputs = {}
+        outputs: _Outputs = {}
+        self._outputs = outputs
         machine.steps = machine.picks = 0
         machine.leeway = ""
         machine.reached.clear()
