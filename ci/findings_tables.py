@@ -31,6 +31,7 @@ LLVM's maintainers. "None found" means that the tracker was searched by topic, n
 A link may lead to a report of the same class of fault. Crashes on malformed bitcode are not kept.
 """
 README_ROW = re.compile(r"(?m)^(\| \[Faults in LLVM [^|]*\| ).*( \|)$")
+LANGUAGES = {".c": "C", ".cpp": "C++", ".cl": "OpenCL C", ".hlsl": "HLSL"}
 COMPONENTS = {"vplan": "loop-vectorize"}
 
 
@@ -64,7 +65,8 @@ class Fault:
         if verdict is not Verdict.MISCOMPILE:
             return Rank.CRASH if verdict in (Verdict.CRASH, Verdict.HANG) else Rank.OTHER
         if harm == "value":
-            return Rank.FROM_C if programs(self.path) else Rank.VALUE
+            is_from_c = any(source.suffix != ".hlsl" for source in programs(self.path))
+            return Rank.FROM_C if is_from_c else Rank.VALUE
         return Rank.POISON if harm == "poison" else Rank.UNTRIAGED
 
     @property
@@ -108,7 +110,7 @@ def table(*rows: list[str]) -> list[str]:
 
 def miscompile_row(cause: list[Fault]) -> list[str]:
     first, triage = cause[0], cause[0].entry.triage
-    sources = [link("yes", source) for fault in cause for source in programs(fault.path)]
+    sources = [link(LANGUAGES[source.suffix], source) for fault in cause for source in programs(fault.path)]
     return [
         first.rank.removesuffix(" from C"),
         link(first.component, first.path),

@@ -15,7 +15,7 @@
 ; WRONG-NEXT: OpStore %13 %9 Aligned 2
 ; WRONG-NEXT: OpReturn
 ; WRONG-NEXT: OpFunctionEnd
-; difftest: {"format": 1, "target": "spirv", "verdict": "miscompile", "blame": "llvm", "signature": "a local variable is declared with a smaller type", "llvm": "22.1.0", "status": "open", "note": "A use overwrites a pointee that the value's definition fixes, and no cast is made: an alloca of a pointer is declared with the type of its first store."}
+; difftest: {"format": 1, "target": "spirv", "verdict": "miscompile", "blame": "llvm", "signature": "a local variable is declared with a smaller type", "llvm": "22.1.0", "status": "open", "note": "A use overwrites a pointee that the value's definition fixes, and no cast is made: an alloca of a pointer is declared with the type of its first store.", "triage": {"harm": "poison", "confirmed": "SPIR-V specification, OpVariable: it holds one byte, and two are stored through a cast", "from_c": "Not reached: SROA had split the union that was tried", "found": "campaign", "tracker": "none found"}}
 
 define void @f() {
 entry:

@@ -22,7 +22,7 @@
 ; WRONG-NEXT: %21 = OpAtomicLoad %8 %16 %14 %12
 ; WRONG-NEXT: OpReturn
 ; WRONG-NEXT: OpFunctionEnd
-; difftest: {"format": 1, "target": "spirv", "verdict": "miscompile", "blame": "llvm", "signature": "an asynchronous copy counts elements of another type", "llvm": "22.1.0", "status": "open", "note": "A global passed to a builtin is not cast to the pointee that the builtin's name asks for: an asynchronous copy then counts in the global's type."}
+; difftest: {"format": 1, "target": "spirv", "verdict": "miscompile", "blame": "llvm", "signature": "an asynchronous copy counts elements of another type", "llvm": "22.1.0", "status": "open", "note": "A global passed to a builtin is not cast to the pointee that the builtin's name asks for: an asynchronous copy then counts in the global's type.", "triage": {"harm": "value", "confirmed": "SPIR-V specification, OpGroupAsyncCopy: it counts in the pointee of its operands, here 64 bits for 32", "from_c": "From OpenCL C, by a copy from a local array that is cast to another type", "found": "campaign", "tracker": "none found"}}
 
 target triple = "spirv32-unknown-unknown"
 

@@ -27,7 +27,7 @@
 ; WRONG-NEXT: %25 = OpLoad %1 %24 Aligned 8
 ; WRONG-NEXT: OpReturnValue %25
 ; WRONG-NEXT: OpFunctionEnd
-; difftest: {"format": 1, "target": "spirv", "verdict": "miscompile", "blame": "llvm", "signature": "a buffer's members are not where the data layout puts them", "llvm": "22.1.0", "status": "open", "note": "A buffer's Offset and ArrayStride come from the default data layout and not the module's: an i64 member is aligned to 4 bytes."}
+; difftest: {"format": 1, "target": "spirv", "verdict": "miscompile", "blame": "llvm", "signature": "a buffer's members are not where the data layout puts them", "llvm": "22.1.0", "status": "open", "note": "A buffer's Offset and ArrayStride come from the default data layout and not the module's: an i64 member is aligned to 4 bytes.", "triage": {"harm": "value", "confirmed": "SPIR-V specification, Offset: the member is decorated with 4, and the data layout puts it at 8", "from_c": "Only under Vulkan, which has no C; the structs of HLSL are packed, and so not affected", "found": "campaign", "tracker": "none found"}}
 
 target datalayout = "e-i64:64-v16:16-v24:32-v32:32-v48:64-v96:128-v192:256-v256:256-v512:512-v1024:1024-n8:16:32:64-G10"
 target triple = "spirv1.6-unknown-vulkan1.3-compute"

@@ -19,7 +19,7 @@
 ; WRONG-NEXT: %19 = OpLabel
 ; WRONG-NEXT: OpReturn
 ; WRONG-NEXT: OpFunctionEnd
-; difftest: {"format": 1, "target": "spirv", "verdict": "miscompile", "blame": "llvm", "signature": "an address in an initialiser takes a byte offset for an index", "llvm": "22.1.0", "status": "open", "note": "A constant GEP in an initialiser becomes an access chain on the variable's own type, with the byte offset as the index."}
+; difftest: {"format": 1, "target": "spirv", "verdict": "miscompile", "blame": "llvm", "signature": "an address in an initialiser takes a byte offset for an index", "llvm": "22.1.0", "status": "open", "note": "A constant GEP in an initialiser becomes an access chain on the variable's own type, with the byte offset as the index.", "triage": {"harm": "value", "confirmed": "SPIR-V specification, OpInBoundsPtrAccessChain: the indices 0 and 4 select element 4, not byte 4", "from_c": "From OpenCL C, by the address of an element as an initialiser", "found": "campaign", "tracker": "none found"}}
 
 target triple = "spirv64-unknown-unknown"
 

@@ -27,7 +27,7 @@
 ; WRONG-NEXT: %23 = OpLoad %1 %22 Aligned 4
 ; WRONG-NEXT: OpReturnValue %23
 ; WRONG-NEXT: OpFunctionEnd
-; difftest: {"format": 1, "target": "spirv", "verdict": "miscompile", "blame": "llvm", "signature": "a byte offset is divided by the size of an element without its padding", "llvm": "22.1.0", "status": "open", "upstream": "https://github.com/llvm/llvm-project/pull/202593", "note": "Under Vulkan a byte offset is divided by an element's size without its padding: in an array of three-lane vectors it reaches a later element."}
+; difftest: {"format": 1, "target": "spirv", "verdict": "miscompile", "blame": "llvm", "signature": "a byte offset is divided by the size of an element without its padding", "llvm": "22.1.0", "status": "open", "upstream": "https://github.com/llvm/llvm-project/pull/202593", "note": "Under Vulkan a byte offset is divided by an element's size without its padding: in an array of three-lane vectors it reaches a later element.", "triage": {"harm": "value", "confirmed": "SPIR-V specification, OpAccessChain: the index is 4, where the input reads row 3", "from_c": "Only under Vulkan; from HLSL, by a constant index into a shared array of float3", "found": "campaign"}}
 
 target triple = "spirv1.6-unknown-vulkan1.3-compute"
 define internal spir_func float @f(<3 x float> %a, <3 x float> %b) {

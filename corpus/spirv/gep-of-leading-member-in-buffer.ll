@@ -32,7 +32,7 @@
 ; WRONG-NEXT: OpStore %30 %18 Aligned 4
 ; WRONG-NEXT: OpReturn
 ; WRONG-NEXT: OpFunctionEnd
-; difftest: {"format": 1, "target": "spirv", "verdict": "miscompile", "blame": "llvm", "signature": "the indices of a GEP are applied to the enclosing type", "llvm": "22.1.0", "status": "open", "note": "Under Vulkan a GEP on a buffer element's leading struct is not preceded by an index into the element: its indices select a member of the element itself."}
+; difftest: {"format": 1, "target": "spirv", "verdict": "miscompile", "blame": "llvm", "signature": "the indices of a GEP are applied to the enclosing type", "llvm": "22.1.0", "status": "open", "note": "Under Vulkan a GEP on a buffer element's leading struct is not preceded by an index into the element: its indices select a member of the element itself.", "triage": {"harm": "value", "confirmed": "SPIR-V specification, OpAccessChain: index 1 selects a member of the outer struct, not of the inner", "from_c": "Only under Vulkan, which has no C; the HLSL that was tried gives byte offsets", "found": "campaign", "tracker": "none found"}}
 
 target triple = "spirv-unknown-vulkan1.3-compute"
 

@@ -17,7 +17,7 @@
 ; WRONG-NEXT: %17 = OpAtomicIAdd %5 %16 %13 %13 %10
 ; WRONG-NEXT: OpReturn
 ; WRONG-NEXT: OpFunctionEnd
-; difftest: {"format": 1, "target": "spirv", "settings": {"opt-level": "1"}, "verdict": "miscompile", "blame": "llvm", "signature": "an index is scaled by the size of another type", "llvm": "22.1.0", "status": "open", "note": "A use overwrites a pointee that the value's definition fixes, and no cast is made: a byte GEP takes the type of an atomic, and its offset counts in those."}
+; difftest: {"format": 1, "target": "spirv", "settings": {"opt-level": "1"}, "verdict": "miscompile", "blame": "llvm", "signature": "an index is scaled by the size of another type", "llvm": "22.1.0", "status": "open", "note": "A use overwrites a pointee that the value's definition fixes, and no cast is made: a byte GEP takes the type of an atomic, and its offset counts in those.", "triage": {"harm": "value", "confirmed": "native, through Khronos's translator: the program adds to counts[4], not to counts[1]", "from_c": "From OpenCL C, by an atomic on an element of a global array, in a loop", "found": "campaign", "tracker": "none found"}}
 
 @g = external addrspace(1) global i64
 

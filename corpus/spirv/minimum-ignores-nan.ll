@@ -8,7 +8,7 @@
 ; WRONG-NEXT: %7 = OpExtInst %2 %1 fmin %4 %5
 ; WRONG-NEXT: OpReturnValue %7
 ; WRONG-NEXT: OpFunctionEnd
-; difftest: {"format": 1, "target": "spirv", "verdict": "miscompile", "blame": "llvm", "signature": "behaviour changed: value", "llvm": "22.1.0", "status": "open", "note": "llvm.minimum and llvm.maximum become fmin and fmax, which pass over a NaN."}
+; difftest: {"format": 1, "target": "spirv", "verdict": "miscompile", "blame": "llvm", "signature": "behaviour changed: value, in llvm.minimum", "llvm": "22.1.0", "status": "open", "upstream": "https://github.com/llvm/llvm-project/issues/225665", "note": "llvm.minimum and llvm.maximum become fmin and fmax, which pass over a NaN.", "triage": {"harm": "value", "confirmed": "native, through Khronos's translator: the C program gives 1.0, not a NaN", "from_c": "By __builtin_elementwise_minimum", "found": "aided"}}
 
 target triple = "spirv64-unknown-unknown"
 

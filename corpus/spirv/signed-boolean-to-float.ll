@@ -12,7 +12,7 @@
 ; WRONG-NEXT: %11 = OpConvertSToF %3 %10
 ; WRONG-NEXT: OpReturnValue %11
 ; WRONG-NEXT: OpFunctionEnd
-; difftest: {"format": 1, "target": "spirv", "verdict": "miscompile", "blame": "llvm", "signature": "behaviour changed: value", "llvm": "22.1.0", "status": "open", "note": "sitofp of an i1 gives 1.0 for true, where it should give -1.0."}
+; difftest: {"format": 1, "target": "spirv", "verdict": "miscompile", "blame": "llvm", "signature": "behaviour changed: value, in sitofp of i1", "llvm": "22.1.0", "status": "open", "upstream": "https://github.com/llvm/llvm-project/pull/209232", "note": "sitofp of an i1 gives 1.0 for true, where it should give -1.0.", "triage": {"harm": "value", "confirmed": "native, through Khronos's translator: the C program gives 1.0, not -1.0", "from_c": "By a negated comparison that is converted to float", "found": "aided"}}
 
 target triple = "spirv64-unknown-unknown"
 

@@ -14,7 +14,7 @@
 ; WRONG-NEXT: %13 = OpINotEqual %3 %12 %6
 ; WRONG-NEXT: OpReturnValue %13
 ; WRONG-NEXT: OpFunctionEnd
-; difftest: {"format": 1, "target": "spirv", "verdict": "miscompile", "blame": "llvm", "signature": "behaviour changed: value", "llvm": "22.1.0", "status": "open", "note": "llvm.smul.with.overflow takes any high half other than zero for an overflow, so each negative product has one."}
+; difftest: {"format": 1, "target": "spirv", "verdict": "miscompile", "blame": "llvm", "signature": "behaviour changed: value, in llvm.smul.with.overflow", "llvm": "22.1.0", "status": "open", "note": "llvm.smul.with.overflow takes any high half other than zero for an overflow, so each negative product has one.", "triage": {"harm": "value", "confirmed": "SPIR-V specification, OpSMulExtended: the high half of -2 * 3 is -1, which the output compares with 0", "from_c": "By __builtin_mul_overflow", "found": "aided", "tracker": "none found"}}
 
 target triple = "spirv64-unknown-unknown"
 

@@ -7,10 +7,12 @@ aborts or writes an invalid module, it is at fault.
 
 All of them end. In half, every access is also well defined and has an effect that can be seen (`kernel`,
 `walks`); the other half give that up in order to reach every corner of the deduction (`statements`).
+A few have no pointers, and only compute (`operations`).
 """
 
 from difftest.ir.case import Case
 from difftest.ir.choices import Choices
+from generators.spirv import operations
 from generators.spirv.body import STATEMENTS, function_text
 from generators.spirv.environments import ENVIRONMENTS, RUNNING
 from generators.spirv.kernel import Kernel, Walker
@@ -24,6 +26,9 @@ FUNCTION_POINTERS = "--spirv-ext=+SPV_INTEL_function_pointers"
 def generate(choices: Choices) -> Case:
     program: Program
     if choices.feature("well defined", 0.5):
+        if choices.feature("single operations", 0.1):
+            settings = _settings(choices.feature("optimised", 0.2))
+            return Case("spirv", operations.module_text(choices), settings=settings)
         program = kernel = Kernel(choices, choices.weighted(RUNNING))
         functions = [function_text(Walker(kernel, each), WALKS) for each in program.functions]
     else:
@@ -35,5 +40,9 @@ def generate(choices: Choices) -> Case:
         "spirv",
         program.text(functions),
         llvm_options=(FUNCTION_POINTERS,) if program.has("function pointers") else (),
-        settings={"opt-level": "2"} if program.has("optimised") else {},
+        settings=_settings(program.has("optimised")),
     )
+
+
+def _settings(is_optimised: bool) -> dict[str, str]:
+    return {"effort": "quick"} | ({"opt-level": "2"} if is_optimised else {})

@@ -66,6 +66,7 @@ _RUNNING_EVERYWHERE = {
     "wide and narrow numbers": 0.3,
     "buffers of aggregates": 0.3,
     "arithmetic": 0.4,
+    "volatile accesses": 0.1,
 }
 _RUNNING_OPENCL = _RUNNING_EVERYWHERE | {
     "wide and narrow numbers": 0.8,
@@ -79,6 +80,7 @@ _RUNNING_OPENCL = _RUNNING_EVERYWHERE | {
     "steps back": 0.3,
     "memory intrinsics": 0.2,
     "atomics": 0.15,
+    "atomic accesses": 0.05,
     "builtins": 0.2,
 }
 

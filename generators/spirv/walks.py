@@ -45,9 +45,13 @@ def _reach(writer: Walker, pointer: Operand) -> Operand:
     return pointer
 
 
+def _volatile(writer: Walker) -> str:
+    return "volatile " if writer.has("volatile accesses") and writer.choices.chance(0.3) else ""
+
+
 def read(writer: Walker, pointer: Operand | None = None) -> None:
     pointer = _reach(writer, pointer or writer.address())
-    value = writer.define(pointer.pointee, f"load {pointer.pointee}, {pointer}")
+    value = writer.define(pointer.pointee, f"load {_volatile(writer)}{pointer.pointee}, {pointer}")
     if value.type.is_aggregate:
         leaf = writer.choices.pick(writer.program.leaves(value.type))
         value = writer.define(leaf.type, f"extractvalue {value}, {', '.join(map(str, leaf.path))}")
@@ -56,7 +60,7 @@ def read(writer: Walker, pointer: Operand | None = None) -> None:
 
 def write(writer: Walker, pointer: Operand | None = None) -> None:
     pointer = _reach(writer, pointer or writer.address(writable=True))
-    writer.emit(f"store {writer.value(pointer.pointee)}, {pointer}")
+    writer.emit(f"store {_volatile(writer)}{writer.value(pointer.pointee)}, {pointer}")
 
 
 def _use(writer: Walker, pointer: Operand) -> None:
@@ -175,6 +179,17 @@ def atomic(writer: Walker) -> None:
         writer.show(writer.define(type, f"atomicrmw {operation} {pointer}, {writer.value(type)} monotonic"))
 
 
+def atomic_access(writer: Walker) -> None:
+    pointer = writer.value(ir.PointerType(GLOBAL), ir.I32)
+    match writer.choices.below(3):
+        case 0:
+            writer.show(writer.define(ir.I32, f"load atomic i32, {pointer} acquire, align 4"))
+        case 1:
+            writer.emit(f"store atomic {writer.value(ir.I32)}, {pointer} release, align 4")
+        case _:
+            writer.emit("fence acq_rel")
+
+
 def vector_access(writer: Walker) -> None:
     """`vloadn` and `vstoren`, on the last elements of an array."""
     program = writer.program
@@ -223,5 +238,6 @@ WALKS: Menu = [
     (2, "integer casts", through_integer),
     (3, "memory intrinsics", copy),
     (3, "atomics", atomic),
+    (3, "atomic accesses", atomic_access),
     (3, "builtins", vector_access),
 ]

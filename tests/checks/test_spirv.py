@@ -171,7 +171,7 @@ def test_a_chain_of_phis_with_a_common_operand_takes_quadratic_work_at_most(monk
 
 
 def test_nothing_compared_is_not_agreement(llvm):
-    result = check(TRIPLE + "define spir_kernel void @k() {\n ret void\n}", llvm)
+    result = check(TRIPLE + "declare spir_func void @f()", llvm)
     assert (result.verdict, result.signature) == ("unsupported", "nothing to compare")
 
 
@@ -293,7 +293,10 @@ def test_a_build_without_the_back_end(llvm_build):
 
 def test_the_suite_of_pointer_tests(llvm, suites):
     for path in sorted((suites / "llvm" / "SPIRV-pointers").glob("type-deduce-*.ll")):
-        assert not any(each.blame != "llvm" for each in check(path.read_text(), llvm).findings), path.name
+        assert not any(
+            each.blame != "llvm"
+            for each in check(path.read_text(), llvm, settings={"effort": "quick"}).findings
+        ), path.name
 
 
 def test_types_needs_no_llvm(tmp_path):

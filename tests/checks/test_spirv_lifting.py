@@ -167,6 +167,15 @@ def buffer_reader(element, loaded, indices):
     return VULKAN + '@name = private constant [2 x i8] c"b\\00"\n' + function("f", loaded, "", body)
 
 
+def test_a_buffer_with_an_implicit_binding_is_known_by_its_name(llvm):
+    first, second = (
+        llvm.normalize(buffer_reader("{ i32, i32 }", "i32", index).replace("from", "fromimplicit"))
+        for index in ("i32 0", "i32 1")
+    )
+    assert outcomes(first, compile_text(llvm, first)) == {"f": "same"}
+    assert outcomes(first, compile_text(llvm, second)) == {"f": "differs"}
+
+
 @pytest.mark.parametrize(
     ("name", "kind"), [("Decorate", 6), ("MemberDecorate", 35)], ids=["stride", "offset"]
 )

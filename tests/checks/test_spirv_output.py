@@ -121,15 +121,65 @@ def test_a_planted_fault_is_caught_in_a_few_cases(plant, verdict, llvm, no_valid
     pytest.fail(f"caught only {caught} times in 40 cases")
 
 
+SYNCHRONISING = """target triple = "spirv64-unknown-unknown"
+define spir_func void @inner(ptr addrspace(1) %p, i1 %c) {{
+  br i1 {}, label %taken, label %end
+taken:
+  {}
+  br label %end
+end:
+  ret void
+}}
+"""
+STORE = "store i32 1, ptr addrspace(1) %p"
+
+
+@pytest.mark.parametrize(
+    ("kind", "strong", "weak"),
+    [
+        ("atomic store", "atomicrmw xchg ptr addrspace(1) %p, i32 1 monotonic", STORE),
+        ("volatile access", STORE.replace("store", "store volatile"), STORE),
+        ("barrier", "fence seq_cst", ""),
+    ],
+)
+def test_a_guarantee_to_other_invocations_must_stay_if_it_is_reached(kind, strong, weak, llvm, no_validator):
+    def signatures(condition, source, output):
+        source, output = (SYNCHRONISING.format(condition, each) for each in (source, output))
+        return [each.signature for each in judged(llvm, source, compile_text(llvm, output)).findings]
+
+    assert f"no {kind} is left" in signatures("%c", strong, weak)
+    assert not signatures("%c", strong, strong) + signatures("false", strong, weak)
+
+
+def test_each_lone_operation_that_is_wrong_is_named(llvm, no_validator):
+    text = 'target triple = "spirv64-unknown-unknown"\n' + "".join(
+        f"define i8 @{name}(i8 %a, i8 %b) {{\n%r = {name} i8 %a, %b\nret i8 %r\n}}\n"
+        for name in ("add", "or")
+    )
+    result = judged(llvm, text, compile_text(llvm, text.replace("= add", "= sub").replace("= or", "= and")))
+    assert [each.signature for each in result.findings] == [
+        f"behaviour changed: value, in {name}" for name in ("add", "or")
+    ]
+
+
+def test_a_users_file_is_tried_on_more_inputs_than_a_generated_case(llvm, no_validator):
+    text = """target triple = "spirv64-unknown-unknown"
+    define i32 @f(i32 noundef %a, i32 noundef %b, i32 noundef %c) {
+      %r = call i32 @llvm.fshl(i32 %a, i32 %b, i32 %c)
+      ret i32 %r
+    }"""
+    assert judge(Case("spirv", text), llvm).verdict == "miscompile"
+
+
 def test_most_generated_kernels_are_judged(llvm, no_validator):
     results = [judged(llvm, text, data) for text, data in outputs(llvm, 100)]
     assert sum(result.stats["outputs judged"] for result in results) >= 0.75 * len(results)
-    assert all(result.naming == "cause" for result in results if result.findings)
+    assert all(result.naming != "symptom" for result in results if result.findings)
 
 
 def test_most_of_llvms_pointer_tests_are_judged(llvm, suites, no_validator):
     files = sorted((suites / "llvm" / "SPIRV-pointers").glob("*.ll"))
-    results = [judge(Case("spirv", file.read_text()), llvm) for file in files]
+    results = [judge(Case("spirv", file.read_text(), settings={"effort": "quick"}), llvm) for file in files]
     assert sum(result.stats.get("outputs judged", 0) for result in results) >= 0.8 * len(files)
     assert not [result for result in results if result.verdict == "miscompile"]
 

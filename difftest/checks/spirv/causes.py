@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter
 from collections.abc import Callable, Iterator
 from typing import Final
@@ -10,10 +11,34 @@ from difftest.checks.spirv.lifting.pairing import Pairing
 from difftest.ir.calls import Call
 from difftest.ir.constants import ConstantExpr, ConstantInt, i32
 from difftest.ir.datalayout import DataLayout
-from difftest.ir.instructions import Alloca, BinaryOp, GetElementPtr
-from difftest.ir.module import GlobalValue, Module
-from difftest.ir.types import I8, ArrayType, Type, member_type
+from difftest.ir.instructions import Alloca, BinaryOp, GetElementPtr, Instruction
+from difftest.ir.module import Function, GlobalValue, Module
+from difftest.ir.types import I1, I8, ArrayType, IntType, Type, member_type
 from difftest.ir.values import User, Value
+from difftest.models.spirv.typed import mentions_pointer
+
+_INTRINSIC: Final = re.compile(r"llvm(\.[a-z]+)+(?=\.|$)")
+_WIDTHS: Final = (1, 8, 16, 32, 64)
+
+
+def lone_operation(function: Function) -> str | None:
+    """What a function does, if that is one computation on its arguments and nothing else."""
+    steps = [each for each in function.instructions() if each.opcode not in ("ret", "extractvalue")]
+    if any(isinstance(each, Call) and not _INTRINSIC.match(each.callee_name) for each in steps):
+        return None
+    if any(mentions_pointer(value.type) for each in steps for value in (each, *_inputs(each))):
+        return None
+    if any(isinstance(type := each.type.scalar, IntType) and type.bits not in _WIDTHS for each in steps):
+        return "an integer of odd width"
+    if len(steps) != 1:
+        return None
+    if isinstance(step := steps[0], Call) and (name := _INTRINSIC.match(step.callee_name)):
+        return name[0]
+    return step.opcode + " of i1" * any(value.type.scalar is I1 for value in step.operands)
+
+
+def _inputs(instruction: Instruction) -> list[Value]:
+    return instruction.arguments if isinstance(instruction, Call) else instruction.operands
 
 
 def cause(pairing: Pairing, in_initialiser: bool) -> str | None:

@@ -12,21 +12,24 @@ from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 
+from difftest.checks.behaviour import EFFORT, effort_for
 from difftest.checks.judge import failure, step
 from difftest.checks.reading import to_module
 from difftest.checks.result import Result, Verdict, gravest
 from difftest.checks.spirv.driver import BackEnd, Declined, spirv_triple, triple_for
-from difftest.checks.spirv.output import beyond_the_target, judge_output
-from difftest.checks.spirv.types import Observation, judge_types
+from difftest.checks.spirv.output import IN_A_CAMPAIGN, beyond_the_target, judge_output
+from difftest.checks.spirv.types import NO_POINTERS, Observation, judge_types
 from difftest.checks.spirv.validity import misuses
 from difftest.checks.target import Target
 from difftest.ir import parse_module, print_module
 from difftest.ir.case import Case
+from difftest.ir.choices import Choices
 from difftest.ir.errors import InputError, Unsupported
 from difftest.ir.skimming import redeclared
 from difftest.ir.types import VOID
 from difftest.models.spirv import allows_function_pointers, listing
 from difftest.oracle import Llvm, LlvmFault, LlvmRefusal
+from difftest.semantics import Effort
 
 _NUMBERED = re.compile(r'"[^"]*"|[%@]\d+\b')
 _RENAMED_GLOBAL = re.compile(r'@"\d+"')
@@ -50,12 +53,14 @@ class Spirv(Target):
         results: list[Result] = []
         binary = b""
         with step(results):
-            compiled, binary = _compile(back_end, text, normalized)
+            compiled, binary = _compile(back_end, text, normalized, effort_for(case, IN_A_CAMPAIGN))
             results.append(compiled)
         if results[0].verdict in (Verdict.UNSUPPORTED, Verdict.HANG) or not llvm.is_modelled:
             return results[0]
         with step(results):
             results.append(_compare_types(back_end, text, binary))
+        if results[-1].signature == NO_POINTERS and "functions run" in results[0].compared:
+            results[-1] = replace(results[-1], verdict=Verdict.AGREE, signature=None)
         result = gravest(reversed(results))
         details = [result.detail, *[part.detail for part in reversed(results) if not part.findings]]
         return replace(result, detail="\n".join(filter(None, dict.fromkeys(details))))
@@ -76,6 +81,9 @@ class Spirv(Target):
     def applies(self, case: Case) -> bool:
         return spirv_triple(_naming_triple(case)) is not None
 
+    def vary(self, case: Case, choices: Choices) -> Case:
+        return replace(case, settings={**case.settings, EFFORT: "quick"})
+
     def types(self, case: Case, llvm: Llvm, as_json: bool) -> str:
         module = to_module(case.data)
         if isinstance(case.data, str):
@@ -90,11 +98,11 @@ def _level(case: Case) -> int:
     return int(case.settings.get("opt-level") or 0)
 
 
-def _compile(back_end: BackEnd, text: str, normalized: str) -> tuple[Result, bytes]:
+def _compile(back_end: BackEnd, text: str, normalized: str, effort: Effort) -> tuple[Result, bytes]:
     binary = b""
     try:
         binary = back_end.binary(text)
-        result = judge_output(back_end, text, normalized, binary)
+        result = judge_output(back_end, text, normalized, binary, effort)
     except Declined as declined:
         return beyond_the_target(str(declined)), binary
     except LlvmFault as fault:

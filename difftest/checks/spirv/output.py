@@ -6,6 +6,7 @@ The validator is optional. It can add a finding, and never changes one that is m
 from __future__ import annotations
 
 import re
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 from itertools import dropwhile
@@ -14,19 +15,21 @@ from typing import Final
 from difftest.checks.judge import failure, step
 from difftest.checks.result import Blame, Lit, Naming, Result, Verdict, gravest
 from difftest.checks.spirv import validator
-from difftest.checks.spirv.causes import cause
+from difftest.checks.spirv.causes import cause, lone_operation
 from difftest.checks.spirv.driver import BackEnd, Declined
 from difftest.checks.spirv.format import judge_functions, wrong_initialisers
 from difftest.checks.spirv.lifting.grammar import OPENCL_STD
+from difftest.checks.spirv.lifting.guarantees import announced
 from difftest.checks.spirv.lifting.pairing import MISSING, Pairing, pair
 from difftest.checks.spirv.lifting.reader import Binary, Malformed, read
 from difftest.checks.spirv.lifting.rules import Rule, Violation, violations
 from difftest.ir import InputError, parse_module
 from difftest.ir.errors import Unsupported
+from difftest.ir.spelling import spell
 from difftest.oracle import LlvmFault, LlvmInvalidOutput
 from difftest.semantics import Effort, Judgement
 
-_EFFORT: Final = Effort(least=4, tries=12, steps=500)
+IN_A_CAMPAIGN: Final = Effort(least=4, tries=12, steps=500)
 _INSTRUCTION: Final = "^[^;]*Op[^;]*"
 """Without its comment, which only some builds print. For Python and for `grep`."""
 _RULES: Final = {
@@ -62,7 +65,9 @@ def beyond_the_target(reason: str) -> Result:
     return Result(Verdict.AGREE, detail=detail, stats={"beyond the target": 1})
 
 
-def judge_output(back_end: BackEnd, text: str, normalized: str, data: bytes) -> Result:
+def judge_output(
+    back_end: BackEnd, text: str, normalized: str, data: bytes, effort: Effort = IN_A_CAMPAIGN
+) -> Result:
     """`normalized` is the same module as LLVM prints it, and `data` what the back end made of it."""
     by_validator = Lit(more=("|", validator.NAME, *validator.arguments(text), "-"))
     try:
@@ -73,7 +78,7 @@ def judge_output(back_end: BackEnd, text: str, normalized: str, data: bytes) -> 
     results = [replace(first, lit=by_validator) for first in ill_typed[:1]]  # The rest often follow from it.
     if not ill_typed:
         with step(results):
-            results.append(_refereed(back_end, text, normalized, binary))
+            results.append(_refereed(back_end, text, normalized, binary, effort))
     validated = _validated(back_end, data, text)
     if validated.findings:
         validated = replace(validated, needs=validator.NAME, lit=by_validator)
@@ -128,7 +133,7 @@ def _validated(back_end: BackEnd, data: bytes, text: str) -> Result:
     return Result(Verdict.AGREE, detail=detail, stats={"not validated (spirv-val failed)": 1})
 
 
-def _refereed(back_end: BackEnd, text: str, normalized: str, binary: Binary) -> Result:
+def _refereed(back_end: BackEnd, text: str, normalized: str, binary: Binary, effort: Effort) -> Result:
     try:
         source = parse_module(normalized)
         exported = {function.name for function in source.definitions if not function.linkage}
@@ -143,7 +148,7 @@ def _refereed(back_end: BackEnd, text: str, normalized: str, binary: Binary) -> 
         return replace(_invalid("a function is missing from the output", detail), lit=lit)
     initialisers = wrong_initialisers(pairing)
     # A wrong initialiser would be blamed again in each function that reads it.
-    judgements = initialisers or judge_functions(pairing, _EFFORT)
+    judgements = initialisers or judge_functions(pairing, effort)
     judged = [each for each in judgements if each.inputs and not each.reason]
     if not judged:
         reason = (
@@ -158,10 +163,38 @@ def _refereed(back_end: BackEnd, text: str, normalized: str, binary: Binary) -> 
         "functions judged": len(judged),
         "functions declined": len(judgements) - len(judged),
     }
-    if wrong := next((each for each in judged if each.counterexample), None):
-        finding = _miscompile(wrong, pairing, bool(initialisers))
-        return replace(finding, stats=stats, lit=_wrong_assembly(back_end, text))
+    wrong = [each for each in judged if each.counterexample]
+    if findings := list(
+        _named(wrong, pairing, bool(initialisers)) if wrong else _lost_guarantees(pairing, effort)
+    ):
+        lit = _wrong_assembly(back_end, text)
+        return replace(gravest(replace(each, lit=lit) for each in findings), stats=stats)
     return Result(Verdict.AGREE, stats=stats, compared={"functions run": len(judged)})
+
+
+def _named(wrong: list[Judgement], pairing: Pairing, in_initialiser: bool) -> Iterator[Result]:
+    """A finding for each operation that is wrong by itself, and one for all the rest."""
+    operations = {f"@{spell(source.name)}": lone_operation(source) for source, _ in pairing.pairs}
+    for judgement in wrong:
+        if operation := operations.get(judgement.source):
+            result = _miscompile(judgement, None)
+            yield replace(
+                result, signature=f"behaviour changed: value, in {operation}", naming=Naming.TRIGGER
+            )
+    if rest := [each for each in wrong if not operations.get(each.source)]:
+        yield _miscompile(rest[0], cause(pairing, in_initialiser))
+
+
+def _lost_guarantees(pairing: Pairing, effort: Effort) -> Iterator[Result]:
+    """For a pairing that shows no other difference."""
+    for kind, blocks in list(pairing.needed.items()):
+        if pairs := pairing.lacking(kind):
+            with announced(kind, blocks, pairing.source):
+                judgements = judge_functions(replace(pairing, pairs=pairs), effort._replace(proof=0))
+            if wrong := next((each for each in judgements if each.counterexample), None):
+                result = _miscompile(wrong, f"no {kind} is left")
+                said = f"The output has no {kind}, and these arguments reach one, shown as a call."
+                yield replace(result, detail=f"{said}\n{result.detail}")
 
 
 def _declined(kind: str) -> dict[str, int]:
@@ -173,10 +206,9 @@ def _not_run(kind: str, reason: str = "") -> Result:
     return Result(Verdict.AGREE, detail=f"The SPIR-V was not run: {reason or kind}.", stats=stats)
 
 
-def _miscompile(judgement: Judgement, pairing: Pairing, in_initialiser: bool) -> Result:
+def _miscompile(judgement: Judgement, name: str | None) -> Result:
     example = judgement.counterexample
     assert example
-    name = cause(pairing, in_initialiser)
     return Result(
         Verdict.MISCOMPILE,
         Blame.LLVM,

@@ -52,6 +52,8 @@ from difftest.models.spirv.typed import is_made_up, pointee_of, scalarised
 ADDRESS_ORDERS = 24
 """How many orders of LLVM's address-keyed tables the model tries before a difference counts."""
 
+NO_POINTERS = "nothing to compare"
+
 _DECLARED = "declared pointee"
 _SHOWN_DIFFERENCES = 12
 _SPIRV_SCALARS = (VOID, I1, I8, I16, I32, I64, HALF, FLOAT, DOUBLE)
@@ -97,7 +99,7 @@ def judge_types(seen: Observation) -> Result:
         return replace(_mismatch(comparison), stats=stats, outputs=outputs, compared=compared)
     if not comparison.compared:
         detail = "LLVM reveals the type of no pointer here."
-        return Result(Verdict.UNSUPPORTED, signature="nothing to compare", detail=detail, stats=stats)
+        return Result(Verdict.UNSUPPORTED, signature=NO_POINTERS, detail=detail, stats=stats)
     detail = f"{comparison.compared} pointee types agree; LLVM does not reveal {comparison.unrevealed}."
     if order:
         detail += " Some depend on where LLVM's values lie in memory."

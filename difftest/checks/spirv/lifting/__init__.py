@@ -6,4 +6,5 @@ lifter              a module, by way of `types`, `symbols`, `bodies`, `memory` a
 library             what built-in functions do, for an output and an input alike
 builtins            an input's calls to them
 pairing             an input and its output, made comparable
+guarantees          atomicity, `volatile` and barriers, which one invocation cannot show
 """

@@ -12,10 +12,11 @@ from difftest.checks.spirv.lifting.grammar import BUILT_INS, OPENCL_STD
 from difftest.checks.spirv.lifting.lifter import Lifting
 from difftest.ir.attributes import Attributes
 from difftest.ir.calls import Call
-from difftest.ir.constants import ConstantInt, zero
+from difftest.ir.constants import ConstantInt, ConstantString, zero
 from difftest.ir.errors import InputError, Unsupported
 from difftest.ir.instructions import Cast, ExtractElement, Fence, Load
 from difftest.ir.module import GlobalVariable, Module
+from difftest.ir.spelling import to_text
 from difftest.ir.types import (
     DOUBLE,
     FLOAT,
@@ -60,6 +61,7 @@ _POSITIONS: Final = {
     **dict.fromkeys(("get_local_linear_id", "llvm.spv.flattened.thread.id.in.group"), "LocalInvocationIndex"),
     **{library.BUILT_IN + name: name for name in BUILT_INS.values()},
 }
+_IMPLICIT: Final = "llvm.spv.resource.handlefromimplicitbinding"
 _ATOMICS: Final = {
     "add": "IAdd",
     "sub": "ISub",
@@ -130,7 +132,7 @@ def _allow_reading(attributes: Attributes) -> None:
 
 
 def _is_binding(value: Value) -> bool:
-    return isinstance(value, Call) and value.calls_intrinsic("llvm.spv.resource.handlefrombinding")
+    return isinstance(value, Call) and value.calls_intrinsic("llvm.spv.resource.handlefrombinding", _IMPLICIT)
 
 
 class _Expander:
@@ -208,10 +210,20 @@ class _Expander:
                 TargetType(name="spirv.VulkanBuffer", types=[ArrayType(element=element)]),
                 [ConstantInt(value=descriptor_set), ConstantInt(value=binding), ConstantInt(value=1), *_],
             ) if isinstance(type, PointerType) and _is_plain(element):
-                name = library.buffer_name(descriptor_set, binding)
+                is_implicit = handle.calls_intrinsic(_IMPLICIT)
+                name = self._chosen(handle) if is_implicit else library.buffer_name(descriptor_set, binding)
                 buffer = self._variable(name, ArrayType(I8, 0), type.address_space)
                 return emit.step(buffer, element, index)
         raise Unsupported("a resource other than a single buffer of elements")
+
+    def _chosen(self, handle: Call) -> str:
+        """The back end chooses an implicit binding, so only its name tells which buffer it is."""
+        label = getattr(handle.arguments[-1], "initializer", None)
+        name = to_text(label.data.rstrip(b"\0")) if isinstance(label, ConstantString) else None
+        buffers = [buffer for buffer, given in self.output.buffers.items() if given == name]
+        if len(buffers) != 1:
+            raise Unsupported("an implicit binding that no name identifies")
+        return buffers[0]
 
 
 def _is_plain(type: Type) -> bool:

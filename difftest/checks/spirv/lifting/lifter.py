@@ -7,6 +7,7 @@ from itertools import takewhile
 from typing import Final
 
 from difftest.checks.spirv.lifting.bodies import Body
+from difftest.checks.spirv.lifting.grammar import Decoration
 from difftest.checks.spirv.lifting.reader import Binary, Op
 from difftest.checks.spirv.lifting.rules import violations
 from difftest.checks.spirv.lifting.symbols import Symbols
@@ -27,6 +28,8 @@ class Lifting:
     """The functions and variables that could not even be declared, each with the reason."""
     parameter_objects: dict[Function, dict[int, int]]
     """The size of the object that each pointer parameter is declared to point to."""
+    buffers: dict[str, str]
+    """The debug name of each variable that has a binding."""
 
 
 def lift(binary: Binary, *, pads_vectors: bool = False) -> Lifting:
@@ -63,7 +66,11 @@ def lift(binary: Binary, *, pads_vectors: bool = False) -> Lifting:
         if not body.function.blocks:
             body.function.linkage = ""
     left_out = {symbols.names[id]: why for id, why in symbols.values.declined.items() if id in symbols.names}
-    return Lifting(symbols.module, binary.is_logical, bool(symbols.types.irregular), left_out, objects)
+    bound = [id for id in symbols.names if binary.decoration(id, Decoration.BINDING) is not None]
+    buffers = {symbols.names[id]: binary.names.get(id, "") for id in bound}
+    return Lifting(
+        symbols.module, binary.is_logical, bool(symbols.types.irregular), left_out, objects, buffers
+    )
 
 
 def _sections(binary: Binary) -> tuple[list[Op], list[list[Op]]]:

@@ -11,6 +11,7 @@ from dataclasses import dataclass
 from typing import Final
 
 from difftest.checks.spirv.lifting import builtins, library
+from difftest.checks.spirv.lifting.guarantees import Guarantees, guarantees
 from difftest.checks.spirv.lifting.harness import harnessed, readers
 from difftest.checks.spirv.lifting.lifter import NOT_LIFTED, Lifting, lift
 from difftest.checks.spirv.lifting.reader import Binary
@@ -40,6 +41,15 @@ class Pairing:
     """For each other function that should have been compared, why it cannot be."""
     initialisers: list[tuple[Function, Function]]
     """For each variable, a pair that shows what it holds at first, whether or not the module reads that."""
+    needed: Guarantees
+    given: Guarantees
+
+    def lacking(self, kind: str) -> list[tuple[Function, Function]]:
+        """The pairs in which only the input holds, or calls what holds, an operation of that kind."""
+        needy, giving = (
+            _spread({block.parent: kind for block in side[kind]}) for side in (self.needed, self.given)
+        )
+        return [(source, target) for source, target in self.pairs if source in needy and target not in giving]
 
 
 def pair(source: Module, binary: Binary) -> Pairing:
@@ -60,6 +70,7 @@ def pair(source: Module, binary: Binary) -> Pairing:
     for value in {*source.variables, *target.variables} - {*twins, *twins.values()}:
         if _is_literal(value):
             value.linkage, value.unnamed_addr = "private", "unnamed_addr"
+    needed, given = guarantees(source, needed=True), guarantees(target, needed=False)
     for module in (source, target):
         _flatten(module, is_aligned)
     for function in target.definitions:
@@ -76,7 +87,7 @@ def pair(source: Module, binary: Binary) -> Pairing:
         else:
             pairs.append((function, lifted))
     variables = [each for each in twins.items() if obstacles.keys().isdisjoint(each)]
-    return Pairing(source, output, harnessed(pairs, output), declined, readers(variables))
+    return Pairing(source, output, harnessed(pairs, output), declined, readers(variables), needed, given)
 
 
 def _is_laid_out_alike(source: Module, target: Module) -> bool:
