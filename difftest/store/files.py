@@ -36,7 +36,7 @@ def display_name(path: Path) -> str:
 
 def read_input(path: Path) -> str | bytes:
     """Bitcode as bytes and anything else as text, told apart by the magic number. `-` is stdin."""
-    return _as_input(_read_bytes(path), path)
+    return as_input(_read_bytes(path), path)
 
 
 def _read_bytes(path: Path) -> bytes:
@@ -51,7 +51,7 @@ def _read_bytes(path: Path) -> bytes:
     return data
 
 
-def _as_input(data: bytes, path: Path) -> str | bytes:
+def as_input(data: bytes, path: Path) -> str | bytes:
     if data.startswith(MAGICS):
         return data
     if b"\0" in data:
@@ -69,6 +69,7 @@ def from_json(text: str | bytes, kind: type[T], place: str) -> T:
 
     try:
         stored = msgspec.convert(json.loads(text), dict[str, object])
+        to_bytes(json.dumps(stored, ensure_ascii=False))  # JSON can spell half a character; a file cannot.
         if (version := stored.get("format", "none")) != FORMAT:
             raise InputError(f"{place}: this is format {version}, and this difftest reads format {FORMAT}")
         return msgspec.convert(stored, kind, dec_hook=counter)
@@ -86,7 +87,7 @@ def load_output(path: Path) -> Module | Output:
     data = _read_bytes(path)
     if not data.startswith(MAGICS) and (format := format_of(data, path.suffix)):
         return Output(format, data, display_name(path))
-    return to_module(_as_input(data, path), display_name(path))
+    return to_module(as_input(data, path), display_name(path))
 
 
 def is_ir_file(path: Path) -> bool:

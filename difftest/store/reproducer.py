@@ -87,7 +87,11 @@ def programs(path: Path) -> list[Path]:
 
 def load_reproducer(path: Path) -> Reproducer:
     """Any `.ll` or `.bc` file, with or without a header. `-` is stdin."""
-    data, test = read_input(path), ""
+    return parse_reproducer(read_input(path), path)
+
+
+def parse_reproducer(data: str | bytes, path: Path) -> Reproducer:
+    test = ""
     if isinstance(data, bytes) and sidecar(path).is_file():
         header = from_json(sidecar(path).read_bytes(), _Header, str(sidecar(path)))
     elif isinstance(data, str) and (found := _HEADER.match(data)):

@@ -8,6 +8,8 @@ from __future__ import annotations
 import re
 from dataclasses import dataclass, field
 
+from difftest.ir.errors import Unsupported
+
 _EVENT = re.compile(
     r"^LV: Checking a loop in '(?P<function>.*)' from "
     r"|^LV: (?P<remark>(?:Not vectorizing|Can't vectorize|Loop hints prevent|Vectorization is poss).*)"
@@ -62,6 +64,8 @@ def read_log(log: str) -> list[LoopLog]:
         elif event["remark"]:
             for loop in loops[-1:]:  # a remark on a whole function may come before any loop
                 loop.remarks.append(event["remark"])
+        elif not loops or (event["block"] is not None and not loops[-1].executions):
+            raise Unsupported("a log of the vectorizer that is out of order")
         elif event["plan"]:
             loops[-1].plans.append(event["plan"])
         elif event["lanes"]:

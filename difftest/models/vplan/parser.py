@@ -84,6 +84,8 @@ def parse_plan(text: str) -> Plan:
             replicated = line.startswith("<xVFxUF>")
         elif line.endswith(":"):
             blocks.append(Block(line[:-1], replicated))
+        elif not blocks:
+            raise Unsupported("a recipe outside any block")
         elif line.startswith("IR "):
             blocks[-1].recipes.append(_existing_instruction(line, values))
         else:
@@ -136,7 +138,7 @@ def _recipe(line: str, values: _Values) -> Recipe:
         detail=fields.get("detail") or "",
         predecessors=_PREDECESSOR.findall(skeleton),
     )
-    if "$ = " in skeleton:
+    if "$ = " in skeleton and recipe.operands:
         recipe.result = recipe.operands.pop(0)
         recipe.result.origin, recipe.result.recipe = Origin.RECIPE, recipe
     return recipe
@@ -146,4 +148,4 @@ def _form(skeleton: str) -> tuple[Kind, dict[str, str | None]]:
     for kind, pattern in _FORMS:
         if found := pattern.match(skeleton):
             return kind, found.groupdict()
-    raise Unsupported(f"recipe {skeleton.replace('$ = ', '').split()[0]}")
+    raise Unsupported(f"recipe {skeleton.replace('$ = ', '').strip().partition(' ')[0]}")
