@@ -149,10 +149,11 @@ BEYOND = {
         "%f = sitofp i32 %x to float  %b = fadd float %f, 0.25  %r = bitcast float %b to i32" + RESULT,
     ),
     "out of bounds": (SLOT + "%v = load i64, ptr %s, align 4" + ZERO, ZERO),
-    "unknown intrinsic": ("%r = call i32 @llvm.mystery(i32 %x)" + RESULT,) * 2,
+    "unknown intrinsic": ("%r = call i32 @llvm.mystery(i32 %x)" + RESULT, "ret i32 %x"),
     "unknown intrinsic on one path of the target": (
         ZERO,
-        "%c = icmp eq i32 %x, 9  br i1 %c, label %a, label %b  a: %r = call i32 @llvm.mystery(i32 %x)"
+        "%y = freeze i32 %x  %c = icmp eq i32 %y, 9  br i1 %c, label %a, label %b "
+        + "a: %r = call i32 @llvm.mystery(i32 %x)"
         + RESULT
         + " b: "
         + ZERO,
@@ -237,3 +238,15 @@ def test_alive2_suite(suites):
     right, wrong = outcomes.values()
     assert right.count(Outcome.TESTED) >= 0.85 * len(right)
     assert wrong.count(Outcome.REFUTED) >= 0.8 * len(wrong)
+
+
+@pytest.mark.parametrize("layout", ["e", "E"])
+@pytest.mark.parametrize(("claimed", "expected"), [(19_999, Outcome.TESTED), (19_998, Outcome.REFUTED)])
+def test_a_large_table_is_read_only_where_it_is_needed(layout, claimed, expected):
+    rows = ", ".join(f"i16 {n}" for n in range(20_000))
+    text = f"""target datalayout = "{layout}"
+    @table = constant {{ [4000000 x i8], [20000 x i16] }}
+        {{ [4000000 x i8] zeroinitializer, [20000 x i16] [{rows}] }}
+    define i16 @src() {{ %r = load i16, ptr getelementptr (i8, ptr @table, i64 4039998)  ret i16 %r }}
+    define i16 @tgt() {{ ret i16 {claimed} }}"""
+    assert overall(judge_pairs(parse_module(text))) is expected

@@ -11,7 +11,7 @@ _WITH_TYPE = frozenset(("byval", "byref", "elementtype", "inalloca", "preallocat
 _WITH_NUMBER = frozenset(("align", "alignstack", "dereferenceable", "dereferenceable_or_null"))
 _OTHERS = """
     allocalign allockind allocptr allocsize alwaysinline argmemonly builtin captures cold convergent
-    coro_elide_safe coro_only_destroy_when_complete dead_on_return dead_on_unwind
+    coro_elide_safe coro_only_destroy_when_complete dead_on_return dead_on_unwind denormal_fpenv
     disable_sanitizer_instrumentation fn_ret_thunk_extern hot hybrid_patchable immarg inaccessiblememonly
     inaccessiblemem_or_argmemonly initializes inlinehint inreg jumptable memory minsize mustprogress naked
     nest noalias nobuiltin nocallback nocapture nocf_check nocreateundeforpoison nodivergencesource

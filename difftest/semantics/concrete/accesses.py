@@ -49,8 +49,7 @@ def read(
         return poisoned(size)
     if guard:
         _check_tail(site, block)
-        if block in guard.unsteady and getattr(site, "is_simple", True):
-            machine.leeway = "memory that is read both plainly and as volatile or atomic"
+        _note_unsteady(machine, site, block)
         if not guard.check(place, size, READ, site, machine.program.plans):
             return poisoned(size)
     return memory.read(block, place.offset, size, shape, attributes)
@@ -66,8 +65,14 @@ def write(
         raise UndefinedBehaviour(f"{access} outside the object's lifetime")
     if machine.guard:
         _check_tail(site, block)
+        _note_unsteady(machine, site, block)
         machine.guard.check(place, size, WRITE, site, machine.program.plans)
     machine.memory.write(block, place.offset, size, data)
+
+
+def _note_unsteady(machine: Machine, site: Instruction, block: Block) -> None:
+    if machine.guard and block in machine.guard.unsteady and getattr(site, "is_simple", True):
+        machine.leeway = "memory that is accessed both plainly and as volatile or atomic"
 
 
 def _check_tail(site: Instruction, block: Block) -> None:

@@ -9,8 +9,8 @@ from difftest.ir.module import Function
 from difftest.ir.types import Type
 from difftest.semantics.concrete import (
     callees,
+    foreign,
     frames,
-    intrinsics,
     library,
     opaque,
     varargs,
@@ -22,6 +22,7 @@ from difftest.semantics.concrete.machine import Endless, Machine
 from difftest.semantics.concrete.plans import Plan, copied_argument, entry_plan, plan_for
 from difftest.semantics.concrete.pointers import null_is_valid
 from difftest.semantics.concrete.program import REPLACEABLE
+from difftest.semantics.concrete.survey import listed_callees
 from difftest.semantics.concrete.values import (
     Datum,
     Pointer,
@@ -49,7 +50,7 @@ def call(machine: Machine, instruction: CallBase) -> Datum:
             machine, instruction, plan, arguments, plan.name or _name_of_callee(machine, instruction)
         )
     elif plan.name.startswith("@llvm."):
-        raise Unmodelled(f"the intrinsic llvm.{intrinsics.family_of(instruction.callee_name)}")
+        result = foreign.call(machine, instruction, plan, arguments)
     else:
         result = _call_function(machine, instruction, plan, arguments)
     if flags := instruction.flags:
@@ -81,6 +82,8 @@ def _name_of_callee(machine: Machine, instruction: CallBase) -> str:
 def _call_function(machine: Machine, instruction: CallBase, plan: Plan, arguments: list[Datum]) -> Datum:
     program, name = machine.program, _name_of_callee(machine, instruction)
     function = program.globals.get(name)
+    if "callees" in instruction.metadata and function not in listed_callees(instruction):
+        raise UndefinedBehaviour("a call to a function that !callees does not list")
     if getattr(instruction, "tail", "") == "musttail" and instruction.function_type.vararg:
         raise Unmodelled("a musttail call that forwards variable arguments")
     if not isinstance(function, Function):

@@ -3,16 +3,28 @@
 from __future__ import annotations
 
 import math
+from functools import partial
 from typing import Any
 
 from difftest.ir.floats import double_bits
 from difftest.ir.instructions import Instruction
-from difftest.ir.types import DOUBLE
+from difftest.ir.types import DOUBLE, PTR
 from difftest.semantics.concrete import floats, integers
 from difftest.semantics.concrete.machine import Machine
 from difftest.semantics.concrete.operations import INT_ONLY, evaluate, evaluate_lanes, lanewise, settle
+from difftest.semantics.concrete.pointers import null_is_valid
 from difftest.semantics.concrete.shapes import Shape
-from difftest.semantics.concrete.values import POISON, Datum, Fuzzy, Pointer, Settled, scalar, signed
+from difftest.semantics.concrete.values import (
+    NOT_ZERO,
+    POISON,
+    Datum,
+    Fuzzy,
+    Kind,
+    Pointer,
+    Settled,
+    scalar,
+    signed,
+)
 
 
 def _lanes(machine: Machine, instruction: Instruction) -> tuple[Datum, Shape, Shape]:
@@ -111,7 +123,22 @@ def integer_to_float(machine: Machine, instruction: Instruction) -> Datum:
             return floats.calculate("fptrunc", DOUBLE, new.type, [double_bits(float(number))])[0]
         return floats.encode(new.type, floats.from_integer(number))
 
-    return evaluate_lanes(machine, operation, [value], new.mask, bool(flags))
+    def lane(given: Datum) -> Datum:
+        result = evaluate(machine, operation, [given], new.mask, bool(flags))
+        if result.__class__ is not int and not (result.poison or result.among):
+            result.among = Kind("a whole number", partial(floats.is_whole, new.type))
+        return result
+
+    return lanewise(lane, value)
+
+
+def _address_of_local(site: Instruction, pointer: Pointer, shape: Shape) -> Settled:
+    """All that is sure wherever it lies."""
+    block, offset, _ = pointer
+    assert block is not None
+    known, is_inside = block.align - 1 & shape.mask >> 1, 0 <= offset < block.size
+    among = NOT_ZERO if is_inside and not null_is_valid(site) and shape.type is PTR else None
+    return Settled(offset & known, shape.mask ^ known, origin=pointer, among=among)
 
 
 def pointer_to_integer(machine: Machine, instruction: Instruction) -> Datum:
@@ -123,6 +150,8 @@ def pointer_to_integer(machine: Machine, instruction: Instruction) -> Datum:
                 machine.guard.exposed[lane.block] = None
             machine.note_capture(lane)
             lane = machine.memory.address(lane, old)
+            if machine.guard and lane.__class__ is Settled and lane.origin:
+                lane = _address_of_local(instruction, lane.origin, old)
             if instruction.opcode == "ptrtoaddr" and lane.__class__ is int:
                 lane &= (1 << old.index_bits) - 1
         return _fit(lane, new, old)

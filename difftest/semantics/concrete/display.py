@@ -6,7 +6,9 @@ from difftest.ir.constants import ConstantFloat
 from difftest.ir.printer import format_value
 from difftest.ir.types import FloatType, StructType
 from difftest.semantics.concrete.shapes import Shape
-from difftest.semantics.concrete.values import Datum, Pointer, Settled, signed
+from difftest.semantics.concrete.values import Datum, Kind, Pointer, Settled, signed
+
+_MOST_LISTED = 8
 
 
 def show(shape: Shape, value: Datum) -> str:
@@ -33,6 +35,10 @@ def _show(shape: Shape, value: Datum) -> str:
     if not isinstance(value, int):
         if value.poison:
             return "poison"
+        if isinstance(value.among, Kind):
+            return f"that is {value.among.name}"
+        if value.among and len(value.among) <= _MOST_LISTED:
+            return " or ".join(_show(shape, each) for each in sorted(value.among))
         word = "unknown" if isinstance(value, Settled) else "undef"
         return word if value.undef == shape.mask else f"{value.bits:#x} with bits {value.undef:#x} {word}"
     if isinstance(type, FloatType):

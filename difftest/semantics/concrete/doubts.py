@@ -31,6 +31,11 @@ def unchecked_gain(source: Survey, target: Survey) -> str | None:
     gained = target.flags - source.flags
     if made := {name for function in target.functions for name in promises.declined_in(function)}:
         gained |= made.difference(*map(promises.declined_in, source.functions))
+    before, after = (
+        effects.denormal_modes(each.functions[0].attributes.function) for each in (source, target)
+    )
+    if any(after[kind] - before[kind] - {"dynamic"} for kind in after):
+        gained |= {"an assumption about denormals"}
     return min(gained, default=None)
 
 

@@ -97,6 +97,16 @@ def range_of(attribute: object, width: int) -> tuple[int, int]:
     return low % (1 << width), (high - low) % (1 << width)
 
 
+def denormal_modes(attributes: Attributes) -> dict[str, set[str]]:
+    """For "float" and for "other" types: what happens to denormals, in operands and in results."""
+    # LLVM 23 has one attribute for both, as in `denormal_fpenv(positivezero|ieee, float: dynamic)`.
+    usual, _, own = str(attributes.get("denormal_fpenv", "")).partition("float")
+    usual = str(attributes.get('"denormal-fp-math"', usual))
+    own = str(attributes.get('"denormal-fp-math-f32"', own))
+    other, single = (set(re.findall(r"\w+", text.replace("-", ""))) for text in (usual, own))
+    return {"other": other or {"ieee"}, "float": single or other or {"ieee"}}
+
+
 def vscale_range(attributes: Attributes) -> tuple[int, int]:
     if not attributes.get("vscale_range"):
         return 1, 1 << 32

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field
 from enum import StrEnum
-from typing import NamedTuple, Protocol
+from typing import Any, NamedTuple, Protocol
 
 from difftest.ir.instructions import Instruction
 from difftest.semantics.concrete.bytewise import Bytes
@@ -86,6 +86,9 @@ class Observer(Protocol):
     """The source's events."""
     questions: dict[str, set[str]]
     """For each callee whose calls are no events, the arguments that the source gave it."""
+
+    foreign: dict[str, dict[Any, None]]
+    """The same for intrinsics that are not carried out."""
 
     def observe(self, event: Event) -> None:
         """For the target, this fills in what the source's run decided."""

@@ -11,7 +11,7 @@ from functools import partial
 from typing import Final
 
 from difftest.ir.instructions import Compare, Instruction
-from difftest.ir.types import FloatType, Type
+from difftest.ir.types import FLOAT, FloatType, Type
 from difftest.semantics.concrete import floats, operations
 from difftest.semantics.concrete.floats import Number
 from difftest.semantics.concrete.machine import Machine
@@ -89,9 +89,8 @@ def float_operation(
         if may_be_rewritten and not machine.leeway and not _are_modest(given, wanted, lanes, number):
             machine.leeway = INEXACT
         if machine.flushes_denormals or machine.has_loose_maths:
-            _note_leeway(
-                machine, [floats.classify(wanted, bits), *(floats.classify(given, x) for x in lanes)]
-            )
+            _note_leeway(machine, wanted, [bits])
+            _note_leeway(machine, given, lanes)
         return _all_that_it_may_be(name, given, shape, lanes, bits, number) if is_source else bits
 
     sees_sign = is_source and "nsz" in flags and name in _SEE_THE_SIGN_OF_ZERO
@@ -113,10 +112,11 @@ def float_operation(
     )
 
 
-def _note_leeway(machine: Machine, classes: list[str]) -> None:
-    """`classes` are those of the numbers in one operation."""
+def _note_leeway(machine: Machine, type: Type, numbers: Sequence[int]) -> None:
+    """For those in one operation."""
+    classes = [floats.classify(type, bits) for bits in numbers]
     kinds = {name[1:] for name in classes}
-    if machine.flushes_denormals and "sub" in kinds:
+    if "sub" in kinds and ("float" if type is FLOAT else "other") in machine.flushes_denormals:
         machine.leeway = "denormals, which may be flushed to zero"
     if machine.has_loose_maths and ("nan" in kinds or "inf" in kinds or "nzero" in classes):
         machine.leeway = "attributes that loosen floating-point arithmetic"
@@ -139,7 +139,7 @@ def _all_that_it_may_be(
         return Settled(0, sign) if classes == {"pzero", "nzero"} and name in ("minnum", "maxnum") else bits
     # A signalling operand may come through as it is, and then no one bit of the payload is sure to be set.
     unspecified = sign | floats.quiet_bit(shape.type) * (2 if "snan" in classes else 1) - 1
-    return Settled(bits & ~unspecified, unspecified)
+    return Settled(bits & ~unspecified, unspecified, among=floats.nans(shape.type))
 
 
 def float_instruction(machine: Machine, instruction: Instruction) -> Datum:
@@ -179,7 +179,7 @@ def compare(machine: Machine, instruction: Compare) -> Datum:
 
     def operation(left: int, right: int) -> int:
         if machine.flushes_denormals or machine.has_loose_maths:
-            _note_leeway(machine, [floats.classify(scalar, left), floats.classify(scalar, right)])
+            _note_leeway(machine, scalar, [left, right])
         return int(
             floats.compare(
                 instruction.predicate, floats.value_of(scalar, left), floats.value_of(scalar, right)

@@ -15,7 +15,7 @@ from struct import Struct
 from typing import Final, TypeAlias
 
 from difftest.ir.types import DOUBLE, FLOAT, HALF, PPC_FP128, X86_FP80, FloatType, Type
-from difftest.semantics.concrete.values import Datum, Undecided, Unmodelled
+from difftest.semantics.concrete.values import Datum, Kind, Undecided, Unmodelled
 
 Number: TypeAlias = Fraction | float
 _REMEMBERED: Final = 4096
@@ -76,10 +76,17 @@ def quiet_nan(type: Type) -> int:
 
 
 def settle_nan(type: Type, value: Datum) -> Datum:
-    """A value of which enough bits are known to make it a quiet NaN becomes one."""
+    """A value that is known to be a NaN becomes a quiet one, or if it may signal, one of each kind."""
     if value.__class__ is int or value.poison or not isinstance(type, FloatType):
         return value
-    return value.bits if value.bits & quiet_nan(type) == quiet_nan(type) else value
+    if value.bits & quiet_nan(type) == quiet_nan(type):
+        return value.bits
+    return value.__class__(value.bits | 1, quiet_bit(type)) if value.among is nans(type) else value
+
+
+@cache
+def nans(type: Type) -> Kind:
+    return Kind("a NaN", lambda bits: classify(type, bits).endswith("nan"))
 
 
 def is_nan(number: Number) -> bool:
@@ -88,6 +95,11 @@ def is_nan(number: Number) -> bool:
 
 def is_infinite(number: Number) -> bool:
     return isinstance(number, float) and math.isinf(number)
+
+
+def is_whole(type: Type, bits: int) -> bool:
+    number = value_of(type, bits)
+    return is_infinite(number) or (not is_nan(number) and number == math.trunc(number))
 
 
 def is_negative(number: Number) -> bool:

@@ -86,13 +86,23 @@ def close_frame(machine: Machine, frame: Frame, result: Datum, fatal: tuple[str,
             if machine.is_source:
                 block.use(offset, offset + 1)
             memory.write(block, offset, 1, uninitialised(1))
-        if not attributes.keys().isdisjoint(fatal):
+        if length := attributes.get("dead_on_return"):
+            _spoil(machine, grant.pointer, int(str(length)))
+        elif not attributes.keys().isdisjoint(fatal):
             if not machine.depth:
                 memory.dead.add(block)
             elif machine.is_source and block.is_local:
                 memory.write(block, 0, block.size, poisoned(block.size))
             elif machine.is_source:
                 machine.doubts["an argument that is dead after a call"] = None
+
+
+def _spoil(machine: Machine, pointer: Pointer, length: int) -> None:
+    """From LLVM 23 on, `dead_on_return` may be about only so many bytes."""
+    block, offset, _ = pointer
+    if block and block.start <= offset < block.size and (machine.is_source or not machine.depth):
+        length = min(length, block.size - offset)
+        machine.memory.write(block, offset, length, poisoned(length))
 
 
 def _check_capture(machine: Machine, frame: Frame, grant: Grant, result: Datum) -> None:

@@ -25,17 +25,16 @@ def allocator(
         for number in numbers:
             machine.require_defined(number, "the size of an allocation")
         size, boundary = prod(numbers[: len(sizes)]), 16 if align is None else numbers[-1]
-        if (
-            size >> machine.shapes[call.type].index_bits - 8
-            or boundary.bit_count() != 1
-            or (old is not None and not size)
-        ):
+        if boundary.bit_count() != 1 or (old is not None and not size):
             raise Undecided("an allocation that may well fail")
         may_fail = "nonnull" not in call.attributes.result and not call.callee_name.startswith("_Zn")
         may_fail &= call.type is PTR and not null_is_valid(call)  # Else a failure could not be told.
-        is_doomed = machine.world.decide(
-            f"allocations of {size} bytes fail", (False, True), afresh=machine.is_source and may_fail
-        )
+        key, is_huge = f"allocations of {size} bytes fail", size >> machine.shapes[call.type].index_bits - 8
+        if is_huge and machine.is_source:
+            machine.world.insist(key, True)
+        is_doomed = machine.world.decide(key, (False, True), afresh=machine.is_source and may_fail)
+        if is_huge and not (is_doomed and may_fail):
+            raise Undecided("an allocation that may well fail")
         if is_doomed and may_fail and (not machine.is_source or not machine.fork(2, "an allocation")):
             return NULL  # The source may succeed all the same, since LLVM may remove the allocation.
         promised = call.attributes.result.get("align")

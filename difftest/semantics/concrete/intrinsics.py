@@ -13,6 +13,7 @@ from difftest.ir.spelling import to_bytes
 from difftest.ir.values import Value
 from difftest.semantics.concrete import (
     accesses,
+    arm,
     constraints,
     integers,
     masked,
@@ -59,7 +60,7 @@ def find(name: str) -> Intrinsic | None:
         return predicated.find(family.removeprefix("vp."), _INTRINSICS.get)
     if family.startswith("constrained."):
         return predicated.find_constrained(family.removeprefix("constrained."), _INTRINSICS.get)
-    return _INTRINSICS.get(family) or x86.find(family)
+    return _INTRINSICS.get(family) or x86.find(family) or arm.find(family)
 
 
 def _integer(name: str, machine: Machine, call: CallBase, arguments: list[Datum]) -> Datum:
@@ -223,6 +224,11 @@ def _launder(machine: Machine, _call: CallBase, arguments: list[Datum]) -> Datum
     return pointer._replace(via=(*(tag for tag in pointer.via if not isinstance(tag, int)), machine.births))
 
 
+def _have_effect(machine: Machine, _call: CallBase, _arguments: list[Datum]) -> None:
+    """LLVM may merge these, as the vectorizer does, but must leave one."""
+    machine.has_had_effect = True
+
+
 def _type_number(_machine: Machine, _call: CallBase, arguments: list[Datum]) -> Datum:
     block = getattr(arguments[0], "block", None)
     return crc32(to_bytes(block.name if block else "")) % 8 + 1
@@ -254,6 +260,7 @@ _INTRINSICS: Final[dict[str, Intrinsic]] = {
     **dict.fromkeys(("guard", "deoptimize"), _deoptimise),
     "assume": _assume,
     "eh.typeid.for": _type_number,
+    "fptrunc.round": partial(predicated.with_rounding, "fptrunc", None),
     "invariant.end": _end_invariant,
     **dict.fromkeys(("launder.invariant.group", "strip.invariant.group"), _launder),
     "invariant.start": _start_invariant,
@@ -261,6 +268,7 @@ _INTRINSICS: Final[dict[str, Intrinsic]] = {
     "noalias.scope.decl": _declare_scope,
     "objectsize": _object_size,
     "ptrmask": _pointer_mask,
+    "sideeffect": _have_effect,
     "stackrestore": accesses.restore_stack,
     "stacksave": accesses.save_stack,
     "va_copy": varargs.copy,

@@ -18,6 +18,7 @@ from difftest.semantics.concrete.values import (
     Undecided,
     Unmodelled,
     masks,
+    rules_out,
 )
 
 _UNMATCHED: Final = "a local escapes in a way that the referee cannot match"
@@ -89,7 +90,13 @@ class Likeness:
             actual = self._target.address(actual, shape)
         if wanted.__class__ is Settled and isinstance(actual, Fuzzy) and not actual.poison:
             return Symptom.UNDEF
-        return _compare_bits(masks(wanted), masks(actual))[0]
+        bits, undef, _ = masks(actual)
+        symptom = _compare_bits(masks(wanted), masks(actual))[0]
+        if not symptom and any(
+            rules_out(wanted, bits | undef & pick) for pick in (0, -1, shape.mask >> 1, 1)
+        ):
+            return Symptom.UNDEF if undef else Symptom.VALUE
+        return symptom
 
     def _is_same_place(self, shape: Shape, wanted: Pointer, actual: Pointer) -> bool:
         actual = self._target.resolve(actual)
@@ -101,6 +108,8 @@ class Likeness:
         if self.is_return and (not block.is_heap or block in self._source.dead):
             return True  # It dangles.
         if twin is None and self._is_strict and not actual.offset and 0 <= wanted.offset <= block.size:
+            return False
+        if block.is_heap and twin and twin.name.startswith("*%"):  # A new object is not the caller's.
             return False
         if twin is None or not twin.is_local or twin.size != block.size:
             raise Undecided(_UNMATCHED)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 from types import MappingProxyType
 from typing import Any, Final, TypeAlias
 
@@ -25,12 +26,13 @@ from difftest.ir.metadata import MetadataAsValue
 from difftest.ir.module import BasicBlock, Function, GlobalAlias, GlobalValue, GlobalVariable
 from difftest.ir.types import VectorType
 from difftest.ir.values import Value
-from difftest.semantics.concrete.bytewise import ZEROS, Bytes, require_small, uninitialised
+from difftest.semantics.concrete import images
+from difftest.semantics.concrete.bytewise import ZEROS, uninitialised
 from difftest.semantics.concrete.effects import captures
 from difftest.semantics.concrete.events import Observer
 from difftest.semantics.concrete.guard import Guard
 from difftest.semantics.concrete.loops import is_trap
-from difftest.semantics.concrete.memory import Memory
+from difftest.semantics.concrete.memory import Image, Memory
 from difftest.semantics.concrete.program import INTERNAL, REPLACEABLE, Program
 from difftest.semantics.concrete.values import (
     NULL,
@@ -100,7 +102,11 @@ class Machine:
     """Why this run is only one of many that the LangRef allows. A difference then means nothing."""
     last_stop = ""
     """The decision by which the latest callee that need not return would not."""
-    flushes_denormals = has_loose_maths = False
+    has_had_effect = False
+    frailty = ""
+    """Why the target may have undef or poison where this run has not."""
+    flushes_denormals: frozenset[str] = frozenset()
+    has_loose_maths = False
     """By the attributes of any function that it has entered."""
     varargs: Block | None = None
     """Those of the running call, unless it is the outermost."""
@@ -306,7 +312,7 @@ class Machine:
             raise Unmodelled("a global changed its size or alignment")
         return Pointer(known, 0)
 
-    def _initialiser(self, block: Block) -> Bytes | None:
+    def _initialiser(self, block: Block) -> Image | None:
         """None if the object could hold anything."""
         variable = self.program.globals.get(block.name.removesuffix(" (changed)"))
         if not isinstance(variable, GlobalVariable) or variable.initializer is None:
@@ -316,10 +322,12 @@ class Machine:
         if not variable.is_constant and not block.is_private and self.world.has_changed(block.name, variable):
             return None
         value, shape = variable.initializer, self.shapes[variable.value_type]
+        if shape.size > images.LARGE:
+            return partial(images.part_of, self.memory, self.values.__getitem__, value)
         if isinstance(value, ConstantZero) and shape.scalar_count > 64:
             return ZEROS
         if isinstance(value, ConstantString) and len(value.data) == shape.size:
             return self.memory.literal(value.data)
-        self.memory.spend(require_small(block.size) >> 6)
+        self.memory.spend(block.size >> 6)
         data = self.memory.encode(shape, self.values[value])
         return self.memory.splice(uninitialised(block.size), block.size, 0, shape.size, data)

@@ -46,22 +46,28 @@ def load_lanes(
     for index, (is_active, place) in enumerate(zip(mask, places, strict=False)):
         if has_poison(is_active) and not machine.is_source:
             lanes[index] = POISON
-        elif _is_on(machine, is_active):
+        elif is_on(machine, is_active):
             lanes[index] = fetch(machine, call, place, lane)
     return lanes
 
 
 def store_lanes(
-    machine: Machine, call: CallBase, places: Iterator[Datum], mask: list[Datum], lanes: list[Datum]
+    machine: Machine,
+    call: CallBase,
+    places: Iterator[Datum],
+    mask: list[Datum],
+    lanes: list[Datum],
+    shape: Shape | None = None,
 ) -> None:
-    shape = machine.shapes[call.operands[0].type].lane
+    """`shape` is a lane's, if not of the first operand."""
+    shape = shape or machine.shapes[call.operands[0].type].lane
     machine.steps += len(mask) // 2
     for is_active, place, lane in zip(mask, places, lanes, strict=False):
-        if _is_on(machine, is_active):
+        if is_on(machine, is_active):
             deposit(machine, call, place, shape, lane)
 
 
-def _is_on(machine: Machine, lane: Datum) -> int:
+def is_on(machine: Machine, lane: Datum) -> int:
     if has_poison(lane):
         raise UndefinedBehaviour("the mask of an access is poison", lane)
     return known(machine, lane, "a mask")
@@ -88,7 +94,7 @@ def _store(machine: Machine, call: CallBase, arguments: list[Datum]) -> None:
 
 def _packed(machine: Machine, base: Datum, shape: Shape, mask: list[Datum]) -> Iterator[Datum]:
     places = addresses(base, shape)
-    return iter([next(places) if _is_on(machine, lane) else None for lane in mask])
+    return iter([next(places) if is_on(machine, lane) else None for lane in mask])
 
 
 def _expand(machine: Machine, call: CallBase, arguments: list[Datum]) -> Datum:
@@ -107,7 +113,7 @@ def _histogram(name: str, machine: Machine, call: CallBase, arguments: list[Datu
     places, step, mask = arguments
     shape = machine.shapes[call.operands[1].type]
     for is_active, place in zip(mask, places, strict=True):
-        if _is_on(machine, is_active):
+        if is_on(machine, is_active):
             total = combine(machine, name, frozenset(), shape.type, fetch(machine, call, place, shape), step)
             deposit(machine, call, place, shape, total)
 

@@ -8,7 +8,7 @@ name under which the world is asked from then on.
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import Final, NamedTuple
+from typing import Final, NamedTuple, TypeAlias
 
 from difftest.ir.attributes import Attributes
 from difftest.ir.types import Type
@@ -44,6 +44,10 @@ _POINTERS_KEPT: Final = 6
 _NO_PAGES: Final[Pages] = {}
 
 
+Image: TypeAlias = Bytes | Callable[[int, int], Bytes]
+"""What an object holds at first: all of it, or a way to get so many bytes from an offset."""
+
+
 class Snapshot(NamedTuple):
     pages: Pages
     epoch: str | None
@@ -51,7 +55,7 @@ class Snapshot(NamedTuple):
 
 
 class Memory(Bytewise):
-    def __init__(self, world: World, is_source: bool, initialiser: Callable[[Block], Bytes | None]) -> None:
+    def __init__(self, world: World, is_source: bool, initialiser: Callable[[Block], Image | None]) -> None:
         super().__init__(world.shapes.layout.big_endian, MAX_WORK if is_source else 4 * MAX_WORK)
         self.world = world
         self.is_source = is_source
@@ -65,7 +69,7 @@ class Memory(Bytewise):
         self.keeps_high_bits = False
         """Store zeros, not undef, above a value that does not fill its last byte. For experiments."""
         self._initialiser = initialiser
-        self._initial: dict[Block, Bytes | None] = {}
+        self._initial: dict[Block, Image | None] = {}
         self._epochs: dict[Block, str] = {}
         self._public_epoch = ""
 
@@ -128,7 +132,7 @@ class Memory(Bytewise):
     ) -> Bytes:
         """What the outside put there."""
         if not epoch and (whole := self._whole(block)):
-            return self.slice(whole, block.size, offset, size)
+            return whole(offset, size) if callable(whole) else self.slice(whole, block.size, offset, size)
         world, name = self.world, "a local" if block.is_local else block.name
         pages = world.contents.get((name, epoch))
         if pages is None:
@@ -150,7 +154,7 @@ class Memory(Bytewise):
             world.cells.append(Cell(name, epoch, offset, size, data, shown if data is fresh else None))
         return data
 
-    def _whole(self, block: Block) -> Bytes | None:
+    def _whole(self, block: Block) -> Image | None:
         if block not in self._initial:
             # An experiment with stores must leave initialisers as they are.
             kept, self.keeps_high_bits = self.keeps_high_bits, False

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from typing import Any
 
 from difftest.semantics.concrete.bytewise import NO_MARKS
 from difftest.semantics.concrete.display import show
@@ -24,6 +25,7 @@ class Recorder:
         self._follows_heap = machine.guard is not None
         self.accesses: list[Access] = []
         self.questions: dict[str, set[str]] = {}
+        self.foreign: dict[str, dict[Any, None]] = {}
         self.count = 0
 
     def expects(self, name: str) -> bool:
@@ -70,7 +72,7 @@ class Checker:
     def __init__(self, machine: Machine, source: Recorder) -> None:
         self.memory = machine.memory
         self.source = source
-        self.questions, self.script = source.questions, source.events
+        self.questions, self.foreign, self.script = source.questions, source.foreign, source.events
         self.events: list[Event] = []
         self.accesses: list[Access] = []
         self.count = 0

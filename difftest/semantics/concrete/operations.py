@@ -10,6 +10,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from functools import reduce
 from itertools import product, repeat
+from math import prod
 from typing import Any, Final
 
 from difftest.ir.instructions import Compare, ExtractValue, InsertValue, Instruction, ShuffleVector
@@ -21,6 +22,7 @@ from difftest.semantics.concrete.values import (
     POISON,
     Datum,
     Fuzzy,
+    Kind,
     Pointer,
     Settled,
     UndefinedBehaviour,
@@ -28,11 +30,14 @@ from difftest.semantics.concrete.values import (
     has_poison,
     masks,
     possibilities,
+    rules_out,
     scalar,
+    signed,
 )
 
 INT_ONLY: Final = frozenset((int,))
 _DIVISIONS: Final = ("udiv", "sdiv", "urem", "srem")
+_MOST_CASES: Final = 512
 _SHIFTS: Final = ("shl", "lshr", "ashr")
 
 
@@ -61,22 +66,32 @@ def evaluate(
         if POISON in operands or any(map(has_poison, operands)):
             return POISON
         if machine.is_source:
-            cases: list[Any] = (
-                list(map(possibilities, operands)) if machine.guard and len(operands) < 4 else [None]
-            )
-            if all(cases):
-                results = (operation(*case) for case in product(*cases))
-                return _like(reduce(either, [POISON if each is None else each for each in results]), operands)
+            if cases := _cases(machine, operands):
+                results: list[Datum] = [
+                    POISON if (x := operation(*case)) is None else x for case in product(*cases)
+                ]
+                result = reduce(either, results)
+                if result.__class__ is Settled and INT_ONLY.issuperset(map(type, results)):
+                    result.among = frozenset(results)
+                return _like(result, operands)
             return POISON if partial else _like(Settled(0, mask), operands)
         operands = [machine.pick(operand) for operand in operands]
     result = operation(*operands)
     return POISON if result is None else result
 
 
+def _cases(machine: Machine, operands: Sequence[Datum]) -> list[Any]:
+    """What each can be, if all together are few."""
+    if not machine.guard or len(operands) > 3:
+        return []
+    cases: list[Any] = [possibilities(operand, machine.world.bits_enumerated) for operand in operands]
+    return cases if all(cases) and prod(map(len, cases)) <= _MOST_CASES else []
+
+
 def _like(result: Datum, operands: Sequence[Datum]) -> Datum:
     """What is computed from undef may differ at each use."""
     is_loose = result.__class__ is Settled and Fuzzy in map(type, operands)
-    return Fuzzy(result.bits, result.undef) if is_loose else result
+    return Fuzzy(result.bits, result.undef, among=result.among) if is_loose else result
 
 
 def binary(machine: Machine, instruction: Instruction) -> Datum:
@@ -127,14 +142,15 @@ def _uncertain(
     if opcode in ("add", "sub") and not flags and (moved := _address_arithmetic(opcode, shape, left, right)):
         return moved[0]
     is_bitwise = opcode in ("and", "or", "xor") or (opcode in _SHIFTS and right.__class__ is int)
-    if is_bitwise and not flags:
+    is_listed = any(isinstance(getattr(each, "among", None), frozenset) for each in (left, right))
+    if is_bitwise and not flags and not (is_listed and _cases(machine, (left, right))):
         if operation(masks(left)[0], masks(right)[0]) is None:
             return POISON
         if opcode != "ashr" or not masks(left)[1] >> shape.bits - 1:
             return settle(_bitwise(opcode, shape, left, right), left, right)
     partial = bool(flags) or (opcode in _SHIFTS and right.__class__ is not int)
     result = evaluate(machine, operation, (left, right), shape.mask, partial)
-    if machine.guard and isinstance(result, Fuzzy) and result.undef == shape.mask:
+    if machine.guard and isinstance(result, Fuzzy) and result.undef == shape.mask and not result.among:
         return settle(_partly_known(opcode, shape, left, right), left, right)
     return result
 
@@ -149,6 +165,11 @@ def _partly_known(opcode: str, shape: Shape, left: Datum, right: Datum) -> Datum
             else min(bits | undef, (other | other_undef) - 1)
         )
         return scalar(0, (1 << greatest.bit_length()) - 1)
+    if opcode == "srem" and not other_undef:
+        limit = abs(signed(other, shape.bits))
+        return Fuzzy(
+            0, shape.mask, among=Kind(f"nearer 0 than {limit}", lambda x: abs(signed(x, shape.bits)) < limit)
+        )
     if opcode not in ("add", "sub", "mul"):
         return Fuzzy(0, shape.mask)
     unknown = undef | other_undef
@@ -161,7 +182,7 @@ def _partly_known(opcode: str, shape: Shape, left: Datum, right: Datum) -> Datum
 def settle(result: Datum, *operands: Datum) -> Datum:
     """What is computed from fixed values alone is fixed too."""
     if result.__class__ is Fuzzy and not result.poison and Fuzzy not in map(type, operands):
-        return Settled(result.bits, result.undef)
+        return Settled(result.bits, result.undef, among=result.among)
     return result
 
 
@@ -223,7 +244,7 @@ def _compare_uncertain(
     predicate, flags = instruction.predicate, instruction.flags
     (bits, undef, poison), (other, other_undef, other_poison) = masks(left), masks(right)
     if predicate in ("eq", "ne") and not (flags or poison or other_poison):
-        if (bits ^ other) & ~(undef | other_undef):
+        if (bits ^ other) & ~(undef | other_undef) or rules_out(left, right) or rules_out(right, left):
             return int(predicate == "ne")
         if not machine.is_source:
             return Fuzzy(0, 1)
@@ -250,14 +271,14 @@ def select(machine: Machine, instruction: Instruction) -> Datum:
         return values[operands[1 if condition else 2]]
     if_true, if_false, shape = values[operands[1]], values[operands[2]], machine.shapes[instruction.type]
     if condition.__class__ is not list:
-        return _choose(machine, shape, condition, if_true, if_false)
+        return choose(machine, shape, condition, if_true, if_false)
     return [
-        (a if lane else b) if lane.__class__ is int else _choose(machine, shape.lane, lane, a, b)
+        (a if lane else b) if lane.__class__ is int else choose(machine, shape.lane, lane, a, b)
         for lane, a, b in zip(condition, if_true, if_false, strict=True)
     ]
 
 
-def _choose(machine: Machine, shape: Shape, condition: Datum, if_true: Datum, if_false: Datum) -> Datum:
+def choose(machine: Machine, shape: Shape, condition: Datum, if_true: Datum, if_false: Datum) -> Datum:
     if has_poison(condition):
         return shape.poison()
     if condition.__class__ is int or not machine.is_source:

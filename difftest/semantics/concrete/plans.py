@@ -111,10 +111,8 @@ class Plan:
             self.result = check.attributes | self.result
         if "nocreateundeforpoison" in self.function:
             self.result = self.result | {"noundef": None}
-        self.flushes_denormals = any(
-            "denormal" in name and set(str(value).split(",")) != {"ieee"}
-            for name, value in self.function.items()
-        )
+        modes = effects.denormal_modes(self.function)
+        self.flushes_denormals = frozenset(kind for kind, mode in modes.items() if mode != {"ieee"})
         self.has_loose_maths = any(self.function.get(name) == "true" for name in promises.LOOSE_MATHS)
         for block in callee.blocks if callee else ():
             self.has_loose_maths |= not loop_properties(block.terminator).isdisjoint(_FORCED_VECTORS)
@@ -145,7 +143,11 @@ class Plan:
             and "nounwind" in self.function
             and not (limits.other | limits.inaccessible) & effects.WRITE
         )
-        self.is_silent = (is_contained or not limits.writes) and "noreturn" not in self.function
+        self.is_silent = (
+            (is_contained or not limits.writes)
+            and "noreturn" not in self.function
+            and not self.name.startswith("@llvm.")
+        )
         """Whether LLVM may delete, merge or move its calls, so that they are no events."""
 
 

@@ -12,7 +12,8 @@ from typing import Any, Final
 
 from difftest.ir.calls import CallBase
 from difftest.ir.instructions import CAST_OPCODES, FLOAT_OPCODES, INTEGER_OPCODES
-from difftest.semantics.concrete import masked, operations, vectors
+from difftest.ir.types import X86_FP80
+from difftest.semantics.concrete import masked, operations, rounding, vectors
 from difftest.semantics.concrete.machine import Intrinsic, Machine
 from difftest.semantics.concrete.values import (
     POISON,
@@ -158,19 +159,34 @@ def find(name: str, plain: Callable[[str], Intrinsic | None]) -> Intrinsic | Non
     return perform and partial(_lanewise, perform)
 
 
-def _constrained(perform: Intrinsic, machine: Machine, call: CallBase, arguments: list[Datum]) -> Datum:
-    """A dynamic rounding mode may be the usual one."""
+def with_rounding(
+    name: str, perform: Intrinsic | None, machine: Machine, call: CallBase, arguments: list[Datum]
+) -> Datum:
+    """`perform` does it to nearest. A `constrained` call has the mode in force, which calls change."""
     words = [getattr(getattr(each, "metadata", None), "string", "") for each in call.arguments]
-    if mode := next(
-        (x for x in words if x.startswith("round.") and x not in ("round.dynamic", "round.tonearest")), None
-    ):
-        raise Unmodelled(f"arithmetic that is to {mode}")
-    return perform(
-        machine, call, arguments[: sum(not word.startswith(("round.", "fpexcept.")) for word in words)]
+    operands = arguments[: sum(not word.startswith(("round.", "fpexcept.")) for word in words)]
+    mode = next((x.removeprefix("round.") for x in words if x.startswith("round.")), "")
+    key = (
+        f"the rounding mode after event {machine.observer.count}"
+        if mode and perform and machine.guard
+        else ""
     )
+    if mode == "dynamic":
+        is_followed = key and name in rounding.OPERATIONS and call.type.scalar is not X86_FP80
+        mode = machine.world.decide(key, rounding.MODES) if is_followed else "tonearest"
+    elif key and machine.is_source:
+        if key not in machine.world.facts:
+            machine.world.insist(key, mode)
+        if machine.world.decide(key, rounding.MODES) != mode:
+            raise UndefinedBehaviour("the rounding mode is not the one assumed")
+    if perform and mode in ("", "tonearest"):
+        return perform(machine, call, operands)
+    if name not in rounding.OPERATIONS:
+        raise Unmodelled(f"{name} that rounds {mode}")
+    return rounding.operation(machine, mode, name, call.flags, (call.operands[0].type, call.type), operands)
 
 
 def find_constrained(name: str, plain: Callable[[str], Intrinsic | None]) -> Intrinsic | None:
     name = "fcmp" if name == "fcmps" else name
     perform = partial(_instruction, name) if name in _INSTRUCTIONS and name != "trunc" else plain(name)
-    return perform and partial(_constrained, perform)
+    return perform and partial(with_rounding, name, perform)

@@ -2,8 +2,8 @@
 
 Each is *enforced*, or is *harmless* for the reason given, or else is *declined*: the referee then trusts no
 difference from a source that has it, and does not pass a target that gains it. A name that is not listed here
-is declined. An intrinsic is carried out (see `intrinsics`) or is listed here, or no run that meets it is
-judged.
+is declined. An intrinsic is carried out (see `intrinsics`) or is listed here, or is taken for an unknown
+function (see `foreign`).
 """
 
 from __future__ import annotations
@@ -30,10 +30,10 @@ ENFORCED: Final = {
     "guard": """argmemonly inaccessiblememonly inaccessiblemem_or_argmemonly memory noalias readnone readonly
         writeonly !alias.scope !invariant.group !invariant.load !noalias !tbaa !tbaa.struct""",
     "calls": """byval captures dead_on_return dead_on_unwind initializes mustprogress nocapture norecurse
-        noreturn nounwind returned vscale_range willreturn""",
+        noreturn nounwind returned vscale_range willreturn !callees""",
     "callees": "nofree nosync",
     "heap": "allocalign allockind allocptr",
-    "plans": f'nobuiltin "denormal-fp-math" "denormal-fp-math-f32" {" ".join(LOOSE_MATHS)}',
+    "plans": f'nobuiltin denormal_fpenv "denormal-fp-math" "denormal-fp-math-f32" {" ".join(LOOSE_MATHS)}',
     "pointers": "null_pointer_is_valid",
     "variants": '"vector-function-abi-variant"',
     "world": "byref sret writable",
@@ -71,7 +71,7 @@ HARMLESS: Final = {
 
 DECLINED: Final = """
     allocsize coro_elide_safe coro_only_destroy_when_complete inalloca naked nocreateundeforpoison
-    preallocated presplitcoroutine speculatable swifterror !callees !callback !fpmath
+    preallocated presplitcoroutine speculatable swifterror !callback !fpmath
     !noalias.addrspace !llvm.mem.parallel_loop_access
     llvm.loop.parallel_accesses bundle:deopt bundle:gc-live bundle:gc-transition bundle:ptrauth"""
 
@@ -87,7 +87,6 @@ INERT: Final = (
         "dbg.assign",
         "dbg.label",
         "donothing",
-        "sideeffect",
         "fake.use",
         "prefetch",
     ),

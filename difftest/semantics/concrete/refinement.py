@@ -157,6 +157,10 @@ class Trial:
                 symptom = Symptom.POISON if has_poison(error.value) else Symptom.UNDEF
             actual = f"undefined behaviour: {error.reason}"
             return Difference(symptom, "the outcome", "well defined", actual, machine.instruction)
+        if source.has_had_effect and not machine.has_had_effect and self.run.record.events[-1].is_return:
+            return Difference(
+                Symptom.CALLS, "the calls to @llvm.sideeffect", "some", "none", machine.instruction
+            )
         return None
 
     def counterexample(self, difference: Difference) -> Counterexample:

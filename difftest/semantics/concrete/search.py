@@ -219,6 +219,8 @@ class Search(Comparison):
                 self.reached |= trial.machine.reached
                 return trial
             obstacle = obstacle or run.machine.leeway or trial.machine.leeway
+            if difference.symptom in (Symptom.POISON, Symptom.UNDEF):
+                obstacle = obstacle or run.machine.frailty
             failures.append((trial, difference))
         if obstacle:
             self.obstacles[obstacle] += 1

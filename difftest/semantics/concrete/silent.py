@@ -149,6 +149,12 @@ def call(
                 else world.value(f"{key}, through argument {index + 1},", word, {"noundef": None})
             )
             deposit(machine, site, arguments[index], word, value)
+        for low, high in _initialised(machine, plan, index, key):
+            word, place = machine.shapes[IntType(8 * (high - low))], arguments[index]
+            place = place._replace(offset=place.offset + low) if place.__class__ is Pointer else place
+            named = f"{key}, at byte {low} of argument {index + 1},"
+            value = answer(word) if unknown else world.value(named, word, {"noundef": None})
+            deposit(machine, site, place, word, value)
     if unknown and machine.is_source:
         questions[name].add(_ANY_QUESTION)
     is_free = (
@@ -165,6 +171,15 @@ def call(
     if shape.type is VOID:
         return None
     return shape.build(answer) if unknown else result(machine, plan, arguments, key, shape)
+
+
+def _initialised(machine: Machine, plan: Plan, index: int, key: str) -> list[list[int]]:
+    """The ranges that the callee writes, by this call's word or by that of the source's."""
+    ranges = [list(each) for each in effects.initialised_ranges(plan.parameters[index])]
+    key += f" initialises argument {index + 1}"
+    if ranges and machine.is_source:
+        machine.world.insist(key, ranges)
+    return ranges or machine.world.facts.get(key) or []
 
 
 def _digest(numbers: list[int]) -> str:

@@ -14,12 +14,13 @@ from difftest.semantics.concrete import accesses
 from difftest.semantics.concrete.machine import Intrinsic, Machine
 from difftest.semantics.concrete.pointers import locate
 from difftest.semantics.concrete.values import (
+    NOT_ZERO,
     NULL,
+    POISON,
     Datum,
     Pointer,
     Settled,
     Undecided,
-    UndefinedBehaviour,
 )
 
 _FAR: Final = 1 << 62
@@ -69,7 +70,8 @@ def _order(machine: Machine, call: CallBase, first: int, second: int) -> Datum:
     )
     if not machine.is_source or is_only_tested:
         return mask if first < second else 1
-    return Settled((mask ^ mask >> 1) * (first < second), mask >> 1) if is_signed else Settled(0, mask)
+    unknown = mask >> is_signed
+    return Settled((mask ^ unknown) * (first < second), unknown, among=NOT_ZERO)
 
 
 def _compare_memory(machine: Machine, call: CallBase, arguments: list[Datum]) -> Datum:
@@ -81,7 +83,8 @@ def _compare_memory(machine: Machine, call: CallBase, arguments: list[Datum]) ->
     pairs = list(islice(zip(*sides, strict=True), size))
     if any(byte.__class__ is not int for pair in pairs for byte in pair):
         if machine.is_source:
-            raise UndefinedBehaviour("memcmp of bytes that are undef or poison")
+            machine.frailty = "memcmp of bytes that are undef or poison, on which its expansion may branch"
+            return POISON
         pairs = [(machine.pick(first), machine.pick(second)) for first, second in pairs]
     return next((_order(machine, call, *pair) for pair in pairs if pair[0] != pair[1]), 0)
 

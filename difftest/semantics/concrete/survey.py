@@ -12,6 +12,7 @@ from difftest.ir.constants import (
     ConstantSplat,
 )
 from difftest.ir.instructions import GetElementPtr, Instruction, MemoryAccess, Phi
+from difftest.ir.metadata import ValueAsMetadata
 from difftest.ir.module import Function, GlobalAlias, GlobalVariable
 from difftest.ir.types import FloatType, VectorType
 from difftest.ir.values import Value
@@ -20,6 +21,11 @@ from difftest.semantics.concrete.world import number_in
 
 _MAX_OPERANDS = 64
 _COMPOUND = (ConstantAggregate, ConstantSplat, ConstantExpr, GlobalAlias, GlobalVariable, Function)
+
+
+def listed_callees(call: CallBase) -> list[Value]:
+    operands = getattr(call.metadata.get("callees"), "operands", ())
+    return [each.value for each in operands if isinstance(each, ValueAsMetadata)]
 
 
 class Survey:
@@ -67,6 +73,8 @@ class Survey:
                 is_fixed = isinstance(operands[-1], ConstantInt) and isinstance(operands[0], Phi)
                 self.strides[stride * (abs(operands[-1].signed) or 1 if is_fixed else 1)] = None  # type: ignore[attr-defined]
         elif isinstance(instruction, CallBase):
+            for listed in listed_callees(instruction) if instruction.metadata else ():
+                self._note_operand(listed, True)
             callee = instruction.called_function
             for attributes in (instruction.attributes, *([callee.attributes] if callee else ())):
                 self.align = max(

@@ -10,7 +10,7 @@ and nearly all that is computed from it. Branching on either is undefined behavi
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from typing import Any, Final, NamedTuple, TypeAlias
 
@@ -94,20 +94,43 @@ WILD: Final = "an integer"
 NOWHERE: Final = "null"
 
 
+@dataclass(frozen=True)
+class Kind:
+    """Of numbers, too many to list."""
+
+    name: str
+    has: Callable[[int], bool]
+
+    def __contains__(self, bits: int) -> bool:
+        return self.has(bits)
+
+
+NOT_ZERO: Final = Kind("not zero", bool)
+
+
 class Fuzzy:
     """A scalar with a mask of `undef` bits and one of `poison` bits; `bits` is 0 under both.
 
     Poison covers all of a scalar or none of it, unless an experiment has it otherwise. `origin` is the
-    pointer to a local whose unknown address this integer is.
+    pointer to a local whose unknown address this integer is. In the source, `among` may rule out values that
+    the masks allow.
     """
 
-    __slots__ = ("bits", "origin", "poison", "undef")
+    __slots__ = ("among", "bits", "origin", "poison", "undef")
 
-    def __init__(self, bits: int, undef: int, poison: int = 0, origin: Pointer | None = None) -> None:
+    def __init__(
+        self,
+        bits: int,
+        undef: int,
+        poison: int = 0,
+        origin: Pointer | None = None,
+        among: frozenset[int] | Kind | None = None,
+    ) -> None:
         self.bits = bits
         self.undef = undef
         self.poison = poison
         self.origin = origin
+        self.among = among
 
 
 class Settled(Fuzzy):
@@ -140,19 +163,33 @@ def either(first: Datum, second: Datum) -> Datum:
     """In the source: a number that stands for both of two, as one fixed value."""
     (bits, undef, poison), (other, other_undef, other_poison) = masks(first), masks(second)
     unknown = undef | other_undef | bits ^ other
-    return POISON if poison or other_poison else Settled(bits & ~unknown, unknown) if unknown else bits
+    if poison or other_poison or not unknown:
+        return POISON if poison or other_poison else bits
+    among = first.among if undef and other_undef and first.among is second.among else None
+    return Settled(bits & ~unknown, unknown, among=among)
 
 
-def possibilities(value: Datum) -> list[int] | None:
+def possibilities(value: Datum, most_bits: int = 3) -> list[int] | None:
     """Every integer that a scalar can be, if they are few and it is not poison."""
     bits, undef, poison = masks(value)
-    if poison or undef.bit_count() > 3:
+    if undef and isinstance(value.among, frozenset) and len(value.among) <= 1 << most_bits:
+        return sorted(value.among)
+    if poison or undef.bit_count() > most_bits:
         return None
     found = [bits]
     while undef:
         found += [each | undef & -undef for each in found]
         undef &= undef - 1
     return found
+
+
+def rules_out(value: Datum, number: Datum) -> bool:
+    """Whether more is known of a scalar than its masks say, by which it is not that number."""
+    return (
+        isinstance(value, Fuzzy)
+        and number.__class__ is int
+        and bool(value.among and number not in value.among)
+    )
 
 
 def signed(bits: int, width: int) -> int:

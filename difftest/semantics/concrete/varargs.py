@@ -53,7 +53,9 @@ def pack(machine: Machine, arguments: list[tuple[Shape, Datum]]) -> Block:
 
 def start(machine: Machine, call: CallBase, arguments: list[Datum]) -> None:
     shapes, (size, at) = machine.shapes, _layout(machine)
-    area = machine.varargs or machine.world.add(Block("the variable arguments", ROOMY, 16, is_constant=True))
+    area = machine.varargs or machine.world.add(
+        Block("the variable arguments", ROOMY, 16, is_constant=True, used=[0, 0])
+    )
     deposit(machine, call, _at(arguments[0], at), shapes.pointer, Pointer(area, 0))
     place = locate(machine, arguments[0], 1, 1, "store", call)
     if at:

@@ -29,8 +29,8 @@ def combine(
     machine: Machine, name: str, flags: frozenset[str], type: Type, left: Datum, right: Datum
 ) -> Datum:
     """One step of a reduction."""
-    if name in _FLOAT_STEPS:
-        return float_operation(machine, _FLOAT_STEPS[name], flags, (type, type), (left, right))
+    if name[0] == "f":
+        return float_operation(machine, _FLOAT_STEPS.get(name, name), flags, (type, type), (left, right))
     shape = machine.shapes[type]
     if name in integers.BINARY:
         return integer_lane(machine, name, _NO_FLAGS, shape, left, right)

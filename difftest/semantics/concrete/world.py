@@ -78,6 +78,8 @@ class World:
         self.contents: dict[tuple[str, str], Pages] = {}
         """The cells of each object after each event, put together."""
         self._given = given.values if given else {}
+        self.bits_enumerated = 8 if given else 3
+        """In an unknown value. A search cannot afford as many as one input that is singled out."""
         self._free = 16
         if given:
             self._take(given)

@@ -9,14 +9,14 @@ from functools import partial
 from typing import Any, Final
 
 from difftest.ir.calls import CallBase
-from difftest.semantics.concrete import floats, integers
+from difftest.semantics.concrete import floats, integers, masked, rounding
 from difftest.semantics.concrete.float_operations import float_operation
 from difftest.semantics.concrete.machine import Intrinsic, Machine
 from difftest.semantics.concrete.operations import evaluate
 from difftest.semantics.concrete.shapes import Shape
 from difftest.semantics.concrete.values import POISON, Datum, Fuzzy, Unmodelled, has_poison, masks, signed
 
-_TO_NEAREST: Final = (4, 8)
+_MODES: Final = {4: "tonearest", 8: "tonearest", 9: "downward", 10: "upward", 11: "towardzero"}
 _GROUP_BITS: Final = 128
 """Most of them treat each group of this many bits apart from the others."""
 
@@ -163,8 +163,8 @@ def _on_floats(
     """On every lane ("p") or the first ("s"). A vector to fall back on, a mask and a rounding may follow."""
     first, second, *rest = arguments
     type, shape = call.type.scalar, _shapes(machine, call)[0]
-    if rest and rest[-1] not in _TO_NEAREST:
-        raise Unmodelled("arithmetic in another rounding mode")
+    if not (mode := _MODES.get(rest[-1] if rest else 4)):
+        raise Unmodelled("arithmetic in an unknown rounding mode")
 
     def extreme(left: int, right: int) -> int:
         wins = floats.compare(
@@ -175,7 +175,7 @@ def _on_floats(
     def lane(left: Datum, right: Datum) -> Datum:
         if name in ("min", "max"):
             return evaluate(machine, extreme, (left, right), shape.mask, False)
-        return float_operation(machine, f"f{name}", frozenset(), (type, type), (left, right))
+        return rounding.operation(machine, mode, f"f{name}", frozenset(), (type, type), (left, right))
 
     if extent == "p":
         return list(map(lane, first, second))
@@ -186,6 +186,22 @@ def _on_floats(
     ]
 
 
+def _subtract_and_add(machine: Machine, call: CallBase, arguments: list[Datum]) -> Datum:
+    types = call.type.scalar, call.type.scalar
+    rows = enumerate(zip(*arguments, strict=True))
+    return [float_operation(machine, "fadd" if n & 1 else "fsub", frozenset(), types, x) for n, x in rows]
+
+
+def _masked(machine: Machine, call: CallBase, arguments: list[Datum]) -> Datum:
+    """A load, or with a value a store. A lane is on if its mask is negative."""
+    base, mask, *value = arguments
+    shape = machine.shapes[call.operands[2].type if value else call.type]
+    mask = [_pick(machine, lane, 1 << shape.lane.bits - 1, lambda sign: int(sign > 0)) for lane in mask]
+    if value:
+        return masked.store_lanes(machine, call, masked.addresses(base, shape), mask, value[0], shape.lane)
+    return masked.load_lanes(machine, call, masked.addresses(base, shape), mask, shape.zero())
+
+
 _PATTERNS: Final[dict[str, Callable[..., Datum]]] = {
     r"ps(ll|rl|ra)([iv]?)\.[wdq]": _shift,
     r"()(add|sub|mul|div|min|max)\.([ps])[sd]": _on_floats,
@@ -194,6 +210,8 @@ _PATTERNS: Final[dict[str, Callable[..., Datum]]] = {
     r"pack(ss|us)(?:wb|dw)": _pack,
     r"pmadd\.wd|pmadd\.ub\.sw|pmaddw\.d|pmaddubs\.w": _multiply_and_add,
     r"(pshuf|vpermilvar|permvar|vpermi2var|perm)(?:\.[a-z]{1,2}|d|ps)": _permute,
+    r"addsub\.p[sd]": _subtract_and_add,
+    r"mask(?:load|store)\.(?:p[sd]|[dq])": _masked,
     r"pblendvb|blendv\.?p[sd]": _blend,
     r"pmovmskb|movmsk\.p[sd]": _signs,
     r"pternlog\.[dq]": _logic,

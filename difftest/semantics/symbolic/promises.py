@@ -43,7 +43,17 @@ _EFFECTS: Final = frozenset(
 ABOUT_ACCESSES: Final = _EFFECTS | {"noalias", "captures", "nocapture", "speculatable"}
 """Inherited only if the target makes no access that the source does not, through the same pointer."""
 INHERITED: Final = ABOUT_ACCESSES | {
-    *("convergent", "mustprogress", "nobuiltin", "nocallback", "nofree", "norecurse", "nosync", "strictfp"),
+    *(
+        "convergent",
+        "denormal_fpenv",
+        "mustprogress",
+        "nobuiltin",
+        "nocallback",
+        "nofree",
+        "norecurse",
+        "nosync",
+        "strictfp",
+    ),
     *("vscale_range", "writable"),
 }
 HARMLESS: Final = (
@@ -111,6 +121,10 @@ def check_function(source: Function, target: Function, kept: frozenset[str]) -> 
         raise Unproved("the two functions are called in different ways")
     if source.gc or target.gc or (source.extras.keys() | target.extras.keys()) - {"personality"}:
         raise Unproved("a garbage collector, prefix or prologue")
+    if effects.denormal_modes(source.attributes.function) != effects.denormal_modes(
+        target.attributes.function
+    ):
+        raise Unproved("the two functions assume different things about denormals")
     made = set(listed(source.attributes))
     for place, name, value in listed(target.attributes):
         if name in ("null_pointer_is_valid", "returned", "align") or name in PASSING | kept:
@@ -130,7 +144,7 @@ def made_by(function: Function) -> set[str]:
 def check_floats(run: Run) -> None:
     """For a run that has done arithmetic on floats."""
     for name, value in run.function.attributes.function.items():
-        flushes = "denormal" in name and set(str(value).split(",")) != {"ieee"}
+        flushes = any(mode != {"ieee"} for mode in effects.denormal_modes({name: value}).values())
         if flushes or name == "strictfp" or (name in promises.LOOSE_MATHS and value == "true"):
             raise Unproved(f"the attribute {name}")
 
