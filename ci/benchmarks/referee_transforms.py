@@ -14,8 +14,9 @@ from pathlib import Path
 
 from ci.benchmarks.referee_support import Summary, Tally, judge_changes
 from difftest.ir import InputError
-from difftest.semantics import Outcome
+from difftest.semantics import Effort, Outcome
 
+EFFORT = Effort(least=3, tries=24, steps=1500)
 NOT_REFINEMENTS = re.compile(
     r"pgo-|instrprof|insert-gcov|memprof|ctx-|ee-instrument|safe-stack|kcfi|cross-dso|lowertypetests|coro-"
     r"|wholeprogramdevirt|statepoints|safepoints|objc-arc|openmp|hipstdpar|lower-?atomic|lower-?invoke"
@@ -26,7 +27,6 @@ NOT_REFINEMENTS = re.compile(
 _NOT_FOR_THE_PASS = re.compile(
     r"--?(S|o|disable-output|debug.*|stats|print.*|pass-remarks.*)(=.*)?|<|%s|-|2>.*"
 )
-_AT_START = re.compile(r"^\*\*\* IR Dump At Start \*\*\*\n(.*?)^\*\*\* IR ", re.MULTILINE | re.DOTALL)
 
 
 def own_options(text: str) -> list[str] | None:
@@ -46,14 +46,17 @@ def own_options(text: str) -> list[str] | None:
 
 
 def transformed(opt: Path, file: Path, options: list[str]) -> list[str]:
-    """The text before and after; nothing if `opt` fails. One run prints both."""
-    command = [opt, "-S", *options, "-print-changed", "-filter-passes=none", file]
+    """The text before and after; nothing if `opt` fails."""
+    target = [word for word in options if re.match(r"--?(mtriple|data-layout|mattr|mcpu)=", word)]
     try:
-        done = subprocess.run(command, capture_output=True, check=True, timeout=20)
+        return [
+            subprocess.run(
+                [opt, "-S", *each, file], capture_output=True, check=True, timeout=20
+            ).stdout.decode("latin-1")
+            for each in (target, options)
+        ]
     except subprocess.SubprocessError:
         return []
-    before = _AT_START.search(done.stderr.decode("latin-1"))
-    return [before[1], done.stdout.decode("latin-1")] if before else []
 
 
 def pair(arguments: argparse.Namespace, name: Path) -> list[str]:
@@ -79,7 +82,7 @@ def results(arguments: argparse.Namespace, name: Path) -> dict[str, Summary]:
             return found
     before, after = pair(arguments, name) or ("", "")
     try:
-        for judgement in judge_changes(before, after, only=only):
+        for judgement in judge_changes(before, after, EFFORT, only):
             found[judgement.source[1:]] = Summary.of(judgement)
     except InputError as error:
         print(f"unread {name}: {error}")
