@@ -19,7 +19,8 @@ PLUGIN = "-load-pass-plugin="
 
 _BAD_PIPELINE = re.compile(
     r"unknown (\w+ )?pass|unknown pipeline|invalid .*(pipeline|parameter|pass|optimization level)"
-    r"|requires (MemorySSA|TargetMachine)|Failed to load passes|Could not load library|[Pp]lugin entry point|Wrong API"
+    r"|requires (MemorySSA|TargetMachine)|Failed to load passes|Could not load library"
+    r"|[Pp]lugin entry point|Wrong API"
 )
 
 
