@@ -32,11 +32,11 @@ class CallBase(Instruction):
         destinations: Sequence[Value],
         bundles: Sequence[Bundle],
     ) -> None:
-        inputs = [value for _, values in bundles for value in values]
+        inputs = [value for _, values in bundles for value in values] if bundles else ()
         Instruction.__init__(self, opcode, function_type.result, [*arguments, *inputs, *destinations, callee])
         self.function_type = function_type
         self.argument_count = len(arguments)
-        self.bundle_sizes = [(tag, len(values)) for tag, values in bundles]
+        self.bundle_sizes = [(tag, len(values)) for tag, values in bundles] if bundles else []
         self.attributes = AttributeList()
         self.convention = ""
 
@@ -53,8 +53,9 @@ class CallBase(Instruction):
     @property
     def callee_name(self) -> str:
         """ "" for an indirect call."""
-        function = self.called_function
-        return function.name if function else ""
+        callee = self.operands[-1]
+        is_direct = isinstance(callee, Function) and callee.function_type is self.function_type
+        return callee.name if is_direct else ""
 
     def calls_intrinsic(self, *families: str) -> bool:
         """Whether the callee is, say, "llvm.memcpy" or anything under "llvm.memcpy."."""

@@ -7,6 +7,7 @@ from __future__ import annotations
 
 from bisect import bisect_right
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from difftest.ir.constants import ConstantInt, splat_value
@@ -186,7 +187,7 @@ class DataLayout:
 
     def store_size(self, type: Type) -> int:
         """The bytes that a store may write."""
-        return self.size_in_bits(type) + 7 >> 3
+        return (self._bits.get(type) or self.size_in_bits(type)) + 7 >> 3
 
     def alloc_size(self, type: Type) -> int:
         """The distance between neighbours in an array."""
@@ -261,3 +262,14 @@ class DataLayout:
                 offset += self.member_offset(composite, number.signed)
             composite = member
         return offset
+
+
+_MOST_MEASURED = 4096
+_shared = lru_cache(maxsize=256)(DataLayout)
+
+
+def layout_of(text: str) -> DataLayout:
+    """Modules with one layout share what has been measured, until that holds on to too many types."""
+    if len(_shared(text)._alignments) + len(_shared(text)._bits) > _MOST_MEASURED:
+        _shared.cache_clear()
+    return _shared(text)

@@ -9,7 +9,7 @@ from typing import Self, TypeVar
 
 from difftest.ir.attributes import AttributeList, Attributes
 from difftest.ir.constants import NO_FLAGS, Constant, Poison
-from difftest.ir.datalayout import DataLayout
+from difftest.ir.datalayout import layout_of
 from difftest.ir.metadata import DebugRecord, MDNode, Metadata
 from difftest.ir.types import LABEL, FunctionType, PointerType, Type
 from difftest.ir.values import User, Value
@@ -33,9 +33,11 @@ class Instruction(User):
         self._uses = {}
         self._mentions = None
         self.operands = operands
-        for index, operand in enumerate(operands):
+        index = 0
+        for operand in operands:
             if operand._uses is not None:
                 operand._uses[self, index] = None
+            index += 1  # noqa: SIM113 (for so few, `enumerate` is slower)
         self.opcode = opcode
         self.flags = frozenset(flags) if flags else NO_FLAGS
         self.metadata: dict[str, Metadata] = {}
@@ -215,7 +217,7 @@ class Argument(Value):
     __slots__ = ("function", "index")
 
     def __init__(self, type: Type, function: Function, index: int) -> None:
-        super().__init__(type)
+        Value.__init__(self, type)
         self.function = function
         self.index = index
 
@@ -338,7 +340,7 @@ class Function(GlobalValue):
 
 class Module:
     def __init__(self, layout: str = "", triple: str = "") -> None:
-        self.layout = DataLayout(layout)
+        self.layout = layout_of(layout)
         self.triple = triple
         self.source_filename: str | None = None
         self.inline_asm: list[str] = []

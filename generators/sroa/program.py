@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from typing import NamedTuple
 
 from difftest.ir.choices import Choices
-from difftest.ir.datalayout import DataLayout
+from difftest.ir.datalayout import layout_of
 from difftest.ir.types import Type
 from generators.common.layouts import address_spaces, random_layout
 from generators.common.listing import Listing
@@ -36,7 +36,7 @@ class Program:
         self.choices = choices
         self.feature, self._features = choices.feature, choices.features
         self.out = Listing()
-        self.layout = DataLayout(random_layout(choices))
+        self.layout = layout_of(random_layout(choices))
         self.spaces = [self.layout.alloca_address_space]
         if choices.feature("several address spaces", 0.25):
             self.spaces = address_spaces(self.layout)

@@ -54,11 +54,13 @@ class AttributeParser(TypeParser):
                 return attributes
 
     def _keyword_attribute(self, name: str, attributes: Attributes) -> None:
-        if name in _WITH_NUMBER:
+        if name == "align" and self.tokens[self.at] in _ALIGNMENTS:
+            attributes[name] = self.alignment()
+        elif name in _WITH_NUMBER:
             number = self.alignment if name.startswith("align") else self._byte_count
             self.accept("=")
             attributes[name] = self.parenthesised(number) if self.peek() == "(" else number()
-        elif self.peek() != "(":
+        elif self.tokens[self.at] != "(":
             attributes[name] = None
         elif name in _WITH_TYPE:
             attributes[name] = self.parenthesised(self.type)
@@ -79,7 +81,9 @@ class AttributeParser(TypeParser):
         return number
 
     def convention(self) -> str:
-        token = self.peek()
+        token = self.tokens[self.at]
+        if token in self._types:
+            return ""
         if token[:2] == "cc" and token[2:].isdigit():
             return f"cc {self.take()[2:]}"
         if not (token[:1].isalpha() and (token.endswith("cc") or token.startswith(_CONVENTION_PREFIXES))):

@@ -59,8 +59,12 @@ class BodyParser(MetadataParser):
         earlier = self.locals.get(key)
         block = function.add_block(earlier if isinstance(earlier, BasicBlock) else BasicBlock())
         self._define(key, block, start)
-        while not block.append(self._instruction()).is_terminator:
-            pass
+        link = block.link
+        while True:
+            instruction = self._instruction()
+            link(instruction, block.last, None)
+            if instruction.is_terminator:
+                break
         return key, block
 
     def _instruction(self) -> Instruction:
@@ -70,10 +74,11 @@ class BodyParser(MetadataParser):
             records.append(self.debug_record())
         start, name = self.at, ""
         if tokens[start + 1] == "=" and tokens[start][0] == "%" and tokens[start] != "%":
-            name = tokens[start]
-            self.at += 2
-        opcode = tokens[self.at]
-        self.at += 1
+            name, opcode = tokens[start], tokens[start + 2]
+            self.at += 3
+        else:
+            opcode = tokens[start]
+            self.at += 1
         rule = RULES.get(opcode)
         if rule is None:
             raise self.expected("an instruction")
@@ -87,7 +92,11 @@ class BodyParser(MetadataParser):
         if instruction.type is LABEL:
             raise self.error("an instruction cannot yield a label", start)
         if instruction.type is not VOID:
-            self._define(self._local_key(name), instruction, start)
+            if name[1:2] > "9" and name not in self.locals:  # a plain name, not used before
+                instruction.name = name[1:]
+                self.locals[name] = instruction
+            else:
+                self._define(self._local_key(name), instruction, start)
         elif name:
             raise self.error("an instruction that yields nothing cannot be named", start)
         return instruction

@@ -16,17 +16,28 @@ from difftest.ir.values import Value
 __all__ = ["RULES"]
 
 
-def _operand(parser: Parser, type: Type | None = None) -> Value:
-    type = type or parser.type()
+def _operand(parser: Parser) -> Value:
+    type = parser.type()
     return MetadataAsValue(parser.metadata()) if type is METADATA else parser.value(type)
 
 
-def _argument(parser: Parser) -> tuple[Value, Attributes] | None:
-    if parser.accept("..."):  # a musttail call that forwards its variable arguments
-        return None
-    type = parser.type()
-    attributes = {} if type is METADATA else parser.attributes()
-    return _operand(parser, type), attributes
+def _arguments(parser: Parser) -> tuple[list[Value], dict[int, Attributes]]:
+    values: list[Value] = []
+    attributes: dict[int, Attributes] = {}
+
+    def argument() -> None:
+        if parser.tokens[parser.at] == "...":  # a musttail call that forwards its variable arguments
+            parser.at += 1
+        elif (type := parser.type()) is METADATA:
+            values.append(MetadataAsValue(parser.metadata()))
+        else:
+            if parser.tokens[parser.at] not in parser.locals and (own := parser.attributes()):
+                attributes[len(values)] = own
+            values.append(parser.value(type))
+
+    parser.expect("(")
+    parser.listed(argument, ")")
+    return values, attributes
 
 
 def _bundle(parser: Parser) -> calls.Bundle:
@@ -62,14 +73,11 @@ def _call(parser: Parser, keyword: str) -> Instruction:
     space = parser.address_space(parser.module.layout.program_address_space)
     written = parser.type()
     target = _assembly(parser) if parser.accept("asm") else parser.value(PointerType(space))
-    parser.expect("(")
-    listed = [item for item in parser.listed(lambda: _argument(parser), ")") if item]
-    arguments = [value for value, _ in listed]
+    arguments, parameters = _arguments(parser)
     type = _signature(parser, written, arguments)
     if isinstance(target, Function) and target.name.startswith("llvm."):
         parser.intrinsic_types.setdefault(target, type)
     callee = target if isinstance(target, Value) else InlineAsm(type, *target)
-    parameters = {index: attributes for index, (_, attributes) in enumerate(listed) if attributes}
     attributes = AttributeList(parser.attributes(), result_attributes, parameters)
     bundles = parser.listed(lambda: _bundle(parser), "]") if parser.accept("[") else []
     call: calls.CallBase

@@ -95,7 +95,11 @@ class Cursor:
         return False
 
     def accept_any(self, tokens: Container[str]) -> str:
-        return self.take() if self.tokens[self.at] in tokens else ""
+        token = self.tokens[self.at]
+        if token not in tokens:
+            return ""
+        self.at += 1
+        return token
 
     def accept_after_comma(self, token: str) -> bool:
         if self.tokens[self.at] == "," and self.tokens[self.at + 1] == token:
@@ -151,14 +155,17 @@ class Cursor:
 
     def listed(self, item: Callable[[], T], closer: str) -> list[T]:
         """Items with commas between, after an opening bracket and up to its closer."""
-        items: list[T] = []
+        tokens = self.tokens
+        if tokens[self.at] == closer and self._depth < MAX_NESTING:
+            self.at += 1
+            return []
         self.descend()
-        if not self.accept(closer):
+        items = [item()]
+        while tokens[self.at] == ",":
+            self.at += 1
             items.append(item())
-            while self.accept(","):
-                items.append(item())
-            self.expect(closer)
-        self.ascend()
+        self.expect(closer)
+        self._depth -= 1
         return items
 
     def parenthesised(self, item: Callable[[], T]) -> T:

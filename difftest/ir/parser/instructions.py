@@ -14,6 +14,7 @@ from difftest.ir.types import (
     I1,
     I32,
     LABEL,
+    PTR,
     VOID,
     FloatType,
     IntType,
@@ -41,12 +42,15 @@ def rule(*opcodes: str) -> Callable[[Rule], Rule]:
 
 def _next_operand(parser: Parser) -> Value:
     parser.expect(",")
-    return parser.value(parser.type())
+    return parser.typed_value()
 
 
 def _more_operands(parser: Parser) -> bool:
     """Takes a comma, unless metadata follows it."""
-    return parser.tokens[parser.at] == "," and parser.tokens[parser.at + 1][:1] != "!" and parser.accept(",")
+    if parser.tokens[parser.at] != "," or parser.tokens[parser.at + 1][:1] == "!":
+        return False
+    parser.at += 1
+    return True
 
 
 def _require(parser: Parser, holds: bool, reason: str) -> None:
@@ -55,14 +59,14 @@ def _require(parser: Parser, holds: bool, reason: str) -> None:
 
 
 def _pointer(parser: Parser) -> Value:
-    pointer = parser.value(parser.type())
+    pointer = parser.typed_value()
     if not isinstance(pointer.type, PointerType):
         raise parser.error("this operand must be a pointer")
     return pointer
 
 
 def _operand_pair(parser: Parser) -> tuple[Value, Value]:
-    left = parser.value(parser.type())
+    left = parser.typed_value()
     parser.expect(",")
     return left, parser.value(left.type)
 
@@ -134,7 +138,7 @@ def _alignment(parser: Parser, type: Type, default: Callable[[Type], int]) -> in
 
 @rule("alloca")
 def _alloca(parser: Parser, _: str) -> Instruction:
-    keywords = tuple(word for word in ("inalloca", "swifterror") if parser.accept(word))
+    keywords = ("inalloca",) * parser.accept("inalloca") + ("swifterror",) * parser.accept("swifterror")
     type = parser.type()
     count = None
     if parser.tokens[parser.at + 1] not in ("align", "addrspace") and _more_operands(parser):
@@ -158,8 +162,8 @@ def _ordering(parser: Parser) -> str:
 @rule("load", "store")
 def _load_or_store(parser: Parser, opcode: str) -> Instruction:
     atomic, volatile = parser.accept("atomic"), parser.accept("volatile")
-    type = parser.type()
-    value = parser.value(type) if opcode == "store" else None
+    value = parser.typed_value() if opcode == "store" else None
+    type = value.type if value else parser.type()
     parser.expect(",")
     pointer = _pointer(parser)
     syncscope, ordering = (_syncscope(parser), _ordering(parser)) if atomic else ("", "")
@@ -198,11 +202,13 @@ def _fence(parser: Parser, _: str) -> Instruction:
 def _gep(parser: Parser, _: str) -> Instruction:
     flags = parser.flags()
     source_type, pointer = parser.type(), _next_operand(parser)
-    _require(parser, isinstance(pointer.type.scalar, PointerType), "this operand must be a pointer")
+    if pointer.type is not PTR and not isinstance(pointer.type.scalar, PointerType):
+        raise parser.error("this operand must be a pointer")
     indices = []
     while _more_operands(parser):
-        indices.append(parser.typed_value())
-        _require(parser, isinstance(indices[-1].type.scalar, IntType), "an index must be an integer")
+        indices.append(index := parser.typed_value())
+        if index.type.__class__ is not IntType and not isinstance(index.type.scalar, IntType):
+            raise parser.error("an index must be an integer")
     try:
         ir.indexed_type(source_type, indices)
     except IndexError:

@@ -37,14 +37,17 @@ class MetadataParser(ValueParser):
         super().__init__(text, file)
         self._nodes: dict[str, Metadata] = {}
         self._undefined_nodes: dict[str, int] = {}
+        self._has_expressions = "!DIExpression" in text
 
     def metadata(self) -> Metadata:
         token = self.tokens[self.at]
         if token[:1] != "!":
             return ValueAsMetadata(self.typed_value())
         self.at += 1
+        if known := self._nodes.get(token):
+            return known
         if token[1:].isdigit():
-            return self._nodes.get(token) or self._forward_node(token)
+            return self._forward_node(token)
         if token == "!" and self.peek() != "{":
             return MDString(self.string())
         if token == "!DIExpression":
@@ -56,7 +59,7 @@ class MetadataParser(ValueParser):
         return self._fill(MDNode(), token)
 
     def _forward_node(self, token: str) -> Metadata:
-        resume, definition = self.at, self.definitions.get(token)
+        resume, definition = self.at, self.definitions.get(token) if self._has_expressions else None
         self._undefined_nodes[token] = resume - 1
         node: Metadata = MDNode()
         if definition is not None:
@@ -133,7 +136,7 @@ class MetadataParser(ValueParser):
 
     def node(self) -> Metadata:
         node = self.metadata()
-        if not isinstance(node, MDNode | DIExpression):
+        if not isinstance(node, (MDNode, DIExpression)):
             raise self.expected("a metadata node")
         return node
 

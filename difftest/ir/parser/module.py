@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from typing import TypeVar
+from typing import TypeAlias, TypeVar
 
 from difftest.ir.attributes import AttributeList, Attributes
-from difftest.ir.datalayout import DataLayout
+from difftest.ir.datalayout import layout_of
 from difftest.ir.errors import InputError
 from difftest.ir.module import Comdat, Function, GlobalAlias, GlobalValue, GlobalVariable, Module
 from difftest.ir.parser.bodies import BodyParser
@@ -14,6 +14,8 @@ from difftest.ir.types import VOID, FunctionType, PointerType, Type
 from difftest.ir.values import Value
 
 G = TypeVar("G", bound=GlobalValue)
+_Parameter: TypeAlias = tuple[Type, Attributes, str] | None
+"""With its name's token. None is `...`."""
 
 _LINKAGES = (
     *("private", "internal", "available_externally", "linkonce", "weak", "common", "appending"),
@@ -31,6 +33,10 @@ _DEFAULT_QUALIFIERS = ("external", "default", "dso_preemptable")
 _SANITIZERS = ("no_sanitize_address", "no_sanitize_hwaddress", "sanitize_memtag", "sanitize_address_dyninit")
 _SELECTIONS = ("any", "exactmatch", "largest", "nodeduplicate", "samesize")
 _UNTYPED_ALIASEES = ("bitcast", "getelementptr", "addrspacecast", "inttoptr")
+_PROPERTIES = frozenset(("section", "partition", "align", "comdat"))
+_ROLES = ("prefix", "prologue", "personality")
+_MOST_REMEMBERED = 4096
+_intrinsics: dict[str, tuple[list[str], list[_Parameter]]] = {}
 
 
 class ModuleParser(BodyParser):
@@ -93,7 +99,7 @@ class ModuleParser(BodyParser):
             self.module.triple = text
             return
         try:
-            self.module.layout = DataLayout(text)
+            self.module.layout = layout_of(text)
         except InputError as error:
             raise self.error(str(error)) from None
 
@@ -149,7 +155,8 @@ class ModuleParser(BodyParser):
             raise self.error(f"{key} is defined twice", position)
         if value.type.address_space != space:
             raise self.error(f"{key} has type {PointerType(space)}, but was used as {value.type}", position)
-        value.reorder_uses(value.uses[::-1])  # LLVM replaces a placeholder here, which reverses them
+        if value.use_count > 1:  # LLVM replaces a placeholder here, which reverses them
+            value.reorder_uses(value.uses[::-1])
         for field, word in qualifiers.items():
             if word not in _DEFAULT_QUALIFIERS:
                 setattr(value, field, True if word == "dso_local" else word)
@@ -157,7 +164,7 @@ class ModuleParser(BodyParser):
 
     def _property(self, value: GlobalValue) -> bool:
         """Reads one of the properties that all kinds of global share, if one is next."""
-        match self.accept_any(("section", "partition", "align", "comdat")):
+        match self.accept_any(_PROPERTIES):
             case "section":
                 value.section = self.string()
             case "partition":
@@ -212,21 +219,36 @@ class ModuleParser(BodyParser):
             elif not self._property(value):
                 value.metadata.append(self.attachment())
 
-    def _parameter(self) -> tuple[Type, Attributes, str] | None:
+    def _parameters(self) -> list[_Parameter]:
+        """The same intrinsics are declared in module after module, so their lists are remembered."""
+        name, start = self.tokens[self.at - 1], self.at
+        spelling, listed = _intrinsics.get(name) or ([], [])
+        if spelling and self.tokens[start : start + len(spelling)] == spelling:
+            self.at += len(spelling)
+        else:
+            self.expect("(")
+            listed, spelling = self.listed(self._parameter, ")"), self.tokens[start : self.at]
+            if not name.startswith("@llvm.") or any(token[0] in '%#"' for token in spelling):
+                return listed
+            if len(_intrinsics) < _MOST_REMEMBERED:
+                _intrinsics[name] = spelling, listed
+        return [each and (each[0], dict(each[1]), "") for each in listed]
+
+    def _parameter(self) -> _Parameter:
         if self.accept("..."):
             return None
         type = self.type()
-        if type is VOID or isinstance(type, FunctionType):
+        if type is VOID or type.__class__ is FunctionType:
             raise self.error(f"a parameter cannot have type {type}")
-        return type, self.attributes(), self._symbol("%", "a name") if self.peek()[:1] == "%" else ""
+        attributes = self.attributes()
+        return type, attributes, self._symbol("%", "a name") if self.tokens[self.at][:1] == "%" else ""
 
     def _function(self, keyword: str) -> None:
         metadata = list(self.attachments())
         qualifiers, convention, result_attributes = self._qualifiers(), self.convention(), self.attributes()
         result, position = self.type(), self.at
         name = self._symbol("@", "a function name")
-        self.expect("(")
-        listed = self.listed(self._parameter, ")")
+        listed = self._parameters()
         parameters = [parameter for parameter in listed if parameter]
         qualifiers |= self._qualifiers()
         space = self.address_space(self.module.layout.program_address_space)
@@ -247,5 +269,5 @@ class ModuleParser(BodyParser):
             pass
         if self.accept("gc"):
             function.gc = self.string()
-        roles = ("prefix", "prologue", "personality")
-        function.extras = {role: self.typed_constant() for role in roles if self.accept(role)}
+        if self.peek() in _ROLES:
+            function.extras = {role: self.typed_constant() for role in _ROLES if self.accept(role)}

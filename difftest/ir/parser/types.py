@@ -29,6 +29,9 @@ _KEYWORDS: dict[str, Type] = {
 } | {"x86_mmx": VectorType(types.I64, 1)}
 _INTEGER_TYPE = re.compile(r"i[0-9]{1,20}")
 _SUFFIXES = frozenset(("*", "(", "addrspace"))
+_MOST_REMEMBERED = 4096
+_sequences: dict[tuple[str, ...], Type] = {}
+"""Arrays and vectors of plain scalars, by their five tokens."""
 
 
 class TypeParser(Cursor):
@@ -52,7 +55,7 @@ class TypeParser(Cursor):
         return self._suffixed(type) if self.tokens[self.at] in _SUFFIXES else type
 
     def _suffixed(self, type: Type) -> Type:
-        if type is types.PTR and self.peek() == "addrspace":
+        if type is types.PTR and self.tokens[self.at] == "addrspace":
             type = PointerType(self.address_space())
         while self.peek() in _SUFFIXES:
             if self.accept("("):
@@ -71,10 +74,17 @@ class TypeParser(Cursor):
         return FunctionType(result, [type for type in listed if type], None in listed)
 
     def _compound_type(self, token: str) -> Type:
+        spelling = tuple(self.tokens[self.at - 1 : self.at + 4])
+        if known := _sequences.get(spelling):
+            self.at += 4
+            return known
         if token == "{" or (token == "<" and self.peek() == "{"):
             return StructType(self._fields(token), packed=token == "<")
         if token in ("[", "<"):
-            return self._sequence(token)
+            end, sequence = self.at + 4, self._sequence(token)
+            if self.at == end and spelling[3][0] != "%" and len(_sequences) < _MOST_REMEMBERED:
+                _sequences[spelling] = sequence
+            return sequence
         if token == "target":
             return self._target_type()
         if _INTEGER_TYPE.fullmatch(token):
@@ -141,20 +151,24 @@ class TypeParser(Cursor):
 
     def address_space(self, default: int = 0) -> int:
         """An optional `addrspace(n)`."""
-        return self.parenthesised(self._address_space_number) if self.accept("addrspace") else default
+        if self.tokens[self.at] != "addrspace":
+            return default
+        self.at += 1
+        self.expect("(")
+        number = self._address_space_number()
+        self.expect(")")
+        return number
 
     def _address_space_number(self) -> int:
+        if self.tokens[self.at][:1] != '"':
+            return self.bounded(MAX_ADDRESS_SPACE, "an address space")
         layout = self.module.layout
         named = {
             '"A"': layout.alloca_address_space,
             '"G"': layout.global_address_space,
             '"P"': layout.program_address_space,
         }
-        return (
-            named[self.take()]
-            if self.peek() in named
-            else self.bounded(MAX_ADDRESS_SPACE, "an address space")
-        )
+        return named[self.expect_any(named, "an address space")]
 
     def type_definition(self, token: str) -> None:
         """`%name = type ...`, from just after the name."""

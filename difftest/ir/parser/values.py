@@ -7,7 +7,7 @@ LLVM's order. A global is made at its first mention, of the kind that its defini
 from __future__ import annotations
 
 import re
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import compress, count
 
 from difftest.ir import floats
@@ -65,6 +65,16 @@ _DECIMAL = re.compile(r"[-+]?[0-9]+\.[0-9]*([eE][-+]?[0-9]+)?")
 _HEXADECIMAL = re.compile(r"0x([HRKLM]?)([0-9A-Fa-f]+)")
 _HEXADECIMAL_TYPES = {"H": HALF, "R": BFLOAT, "K": X86_FP80, "L": FP128, "M": PPC_FP128}
 _MAX_SPLAT_LANES = 1 << 20
+_NOT_YET_KNOWN = FunctionType(VOID)
+_MOST_REMEMBERED = 20_000
+_integers: dict[tuple[Type, str], ConstantInt] = {}
+"""Short ones, by their type and token."""
+
+
+@lru_cache(maxsize=1024)
+def _flags(*words: str) -> frozenset[str]:
+    flags = frozenset(words) - {"fast"} | frozenset(FAST_MATH_FLAGS if "fast" in words else ())
+    return flags - {"nusw"} if "inbounds" in flags else flags
 
 
 class ValueParser(AttributeParser):
@@ -86,13 +96,18 @@ class ValueParser(AttributeParser):
         return {symbol_key(tokens[at - 1]): at + 1 for at in equals if tokens[at - 1][:1] in ("@", "!")}
 
     def typed_value(self) -> Value:
+        tokens, at = self.tokens, self.at
+        local = self.locals.get(tokens[at + 1])
+        if local is not None and local.type.text == tokens[at]:  # the commonest operand by far
+            self.at = at + 2
+            return local
         return self.value(self.type())
 
     def typed_constant(self) -> Value:
         return self.constant(self.type())
 
     def constant(self, type: Type) -> Value:
-        if self.peek()[:1] == "%":
+        if self.tokens[self.at][:1] == "%":
             self.at += 1
             raise self.expected("a constant")
         return self.value(type)
@@ -102,6 +117,8 @@ class ValueParser(AttributeParser):
         self.at += 1
         value = self.locals.get(token)
         if value is None:
+            if number := _integers.get((type, token)):
+                return number
             sigil = token[:1] if len(token) > 1 else ""
             if sigil == "%":
                 value = self._local(token, type)
@@ -109,7 +126,10 @@ class ValueParser(AttributeParser):
                 value = self._global(token, type)
             elif isinstance(type, IntType) and (token[:1] in "-0123456789" or token[1:3] == "0x"):
                 self.at -= 1
-                return ConstantInt(type, self.integer())
+                number = ConstantInt(type, self.integer())
+                if len(token) < 6 and len(_integers) < _MOST_REMEMBERED:
+                    _integers[type, token] = number
+                return number
             else:
                 value = self._constant(token, type)
         if value.type is not type:
@@ -128,7 +148,7 @@ class ValueParser(AttributeParser):
         return self.locals[key]
 
     def _global(self, token: str, type: Type) -> GlobalValue:
-        key = symbol_key(token)
+        key = token if token in self.globals else symbol_key(token)
         if key not in self.globals:
             if not isinstance(type, PointerType):
                 raise self.error(f"a global is a pointer, but {type} is expected here")
@@ -148,7 +168,7 @@ class ValueParser(AttributeParser):
     def new_global(kind: str, token: str, address_space: int) -> GlobalValue:
         name = symbol_name(token)
         if kind == "function":
-            return Function(name, FunctionType(VOID), address_space)
+            return Function(name, _NOT_YET_KNOWN, address_space)
         if kind in ("alias", "ifunc"):
             return GlobalAlias(kind, name, VOID, address_space=address_space)
         return GlobalVariable(name, VOID, address_space=address_space)
@@ -228,10 +248,10 @@ class ValueParser(AttributeParser):
     def flags(self) -> frozenset[str]:
         if self.tokens[self.at] not in _FLAG_WORDS:
             return NO_FLAGS
-        flags: set[str] = set()
-        while word := self.accept_any(_FLAG_WORDS):
-            flags.update(FAST_MATH_FLAGS if word == "fast" else (word,))
-        return frozenset(flags - {"nusw"} if "inbounds" in flags else flags)
+        start = self.at
+        while self.tokens[self.at] in _FLAG_WORDS:
+            self.at += 1
+        return _flags(*self.tokens[start : self.at])
 
     def untyped_expression(self) -> Constant:
         """A cast or a GEP, whose own text gives its type."""
