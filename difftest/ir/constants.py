@@ -46,13 +46,13 @@ class Constant(User):
     @classmethod
     def _intern(cls, type: Type, operands: Sequence[Value] = (), **fields: object) -> Self:
         # Operands by id: the table must not keep a global, and through it a whole module, alive.
-        key = (cls, type, *map(id, operands), *fields.values())
+        key = (cls, type, *map(id, operands), *fields.values()) if operands or fields else (cls, type)
         self = _interned.get(key)
         if not isinstance(self, cls):
             self = _interned[key] = object.__new__(cls)
             User.__init__(self, type, list(operands))
             self._key = key
-            if all(operand._uses is None for operand in operands):
+            if not operands or all(operand._uses is None for operand in operands):
                 self._uses = None
             for name, value in fields.items():
                 setattr(self, name, value)

@@ -45,7 +45,8 @@ def unquote(quoted: str) -> str:
 
 def spell(name: str) -> str:
     """A name as it follows `%`, `@` or `$`: bare if it can be, else quoted."""
-    return name if _BARE_NAME.fullmatch(name) else quote(name)
+    is_bare = (name.isidentifier() and name.isascii()) or _BARE_NAME.fullmatch(name)
+    return name if is_bare else quote(name)
 
 
 @lru_cache

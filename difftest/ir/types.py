@@ -15,7 +15,7 @@ from difftest.ir.spelling import quote, spell
 
 # Weak, because a composite may mention a module's identified structs and should die with that module.
 _composites: WeakValueDictionary[tuple[object, ...], Type] = WeakValueDictionary()
-_recent: deque[Type] = deque(maxlen=1024)
+_recent: deque[Type] = deque(maxlen=8192)
 """Keeps alive the latest that are tied to no module, since the next module is likely to want them too."""
 _integers: dict[int, IntType] = {}
 _pointers: dict[int, PointerType] = {}
@@ -41,7 +41,7 @@ class Type:
 
     @property
     def is_aggregate(self) -> bool:
-        return isinstance(self, StructType | ArrayType)
+        return self.__class__ is StructType or self.__class__ is ArrayType
 
     @property
     def is_sized(self) -> bool:

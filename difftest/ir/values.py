@@ -33,7 +33,7 @@ class Value:
     @property
     def uses(self) -> list[Use]:
         """A snapshot, in LLVM's order. Mentions in metadata are not uses."""
-        return list(reversed(self._uses)) if self._uses else []
+        return [*self._uses][::-1] if self._uses else []
 
     @property
     def users(self) -> list[User]:

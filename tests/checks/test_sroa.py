@@ -313,3 +313,20 @@ def test_renaming_ignores_local_names_and_numbering():
 )
 def test_renaming_ignores_nothing_else(old, new):
     assert not is_renaming(MODULE, MODULE.replace(old, new))
+
+
+@pytest.mark.parametrize("preserve_cfg", [False, True])
+def test_the_way_to_run_sroa_where_pipelines_have_no_names_gives_the_same_output(llvm, preserve_cfg):
+    text = """define i8 @f(i1 %c, ptr %p) {
+      %slot = alloca i8
+      %either = select i1 %c, ptr %slot, ptr %p
+      store i8 1, ptr %either
+      %held = load i8, ptr %slot
+      ret i8 %held
+    }"""
+    named, unnamed = (
+        llvm.call("difftest.checks.sroa.jobs:read_and_run", text, preserve_cfg, may_name)[1]
+        for may_name in (True, False)
+    )
+    assert named == unnamed
+    assert ("alloca" in named) == preserve_cfg

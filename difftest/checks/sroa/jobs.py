@@ -1,8 +1,8 @@
 """SROA alone, in either mode.
 
-llvmlite offers only the preserve-cfg pass by name. The modify-cfg one opens the O1 function pipeline, so
-that pipeline is run under `-opt-bisect`, which skips every pass but the one with a given number. The count
-never restarts within a process, so it is read back from LLVM's log after each run.
+Where it cannot run a pipeline by name, llvmlite offers only the preserve-cfg pass. The modify-cfg one opens
+the O1 function pipeline, so that pipeline is run under `-opt-bisect`, which skips every pass but the one with
+a given number. The count never restarts within a process, so it is read back from LLVM's log after each run.
 """
 
 from __future__ import annotations
@@ -14,6 +14,7 @@ from functools import cache
 import llvmlite.binding as llvm
 
 from difftest.ir.errors import DifftestError
+from difftest.oracle.embedded import pipelines
 from difftest.oracle.embedded.core import loaded, printed, set_options, take_stderr, verified_output
 from difftest.oracle.embedded.passes import pass_builder, run_passes, with_layout
 
@@ -31,18 +32,18 @@ _PASS_NUMBER = re.compile(r"(?m)^BISECT: (?:NOT )?running pass \((\d+)\)")
 _passes_counted = 0
 
 
-def read_and_run(data: str | bytes, preserve_cfg: bool) -> tuple[str, str]:
+def read_and_run(data: str | bytes, preserve_cfg: bool, may_name: bool = True) -> tuple[str, str]:
     """The input as LLVM prints it, and the output for exactly that text."""
-    _prove_modes()
+    transform = _by_name if may_name and pipelines.is_available() else _without_names
     with loaded(with_layout(data)) as module:
         text = printed(module)
         # Use lists must be in the order that parsing `text` gives. Upgrading a call would change it.
         if isinstance(data, str) and "uselistorder" not in data and _intrinsics(data) == _intrinsics(text):
-            _transform(module, preserve_cfg)
+            transform(module, preserve_cfg)
             return text, verified_output(module)
     with loaded(text) as module:  # Printed anew, because LLVM 22's parser loses the flags of some phis.
         text = printed(module)
-        _transform(module, preserve_cfg)
+        transform(module, preserve_cfg)
         return text, verified_output(module)
 
 
@@ -50,7 +51,16 @@ def _intrinsics(text: str) -> set[tuple[str, int]]:
     return {(name, rest.count(",")) for name, rest in _INTRINSIC.findall(text)}
 
 
-def _transform(module: llvm.ModuleRef, preserve_cfg: bool) -> None:
+def _by_name(module: llvm.ModuleRef, preserve_cfg: bool) -> None:
+    pipelines.apply(module, "sroa<preserve-cfg>" if preserve_cfg else "sroa<modify-cfg>")
+
+
+def _without_names(module: llvm.ModuleRef, preserve_cfg: bool) -> None:
+    _prove_modes()
+    _run_alone(module, preserve_cfg)
+
+
+def _run_alone(module: llvm.ModuleRef, preserve_cfg: bool) -> None:
     if preserve_cfg:
         _numbered(lambda: run_passes(module, ["sroa"]))
         return
@@ -85,7 +95,7 @@ def _prove_modes() -> None:
     """LLVM ignores an option that it does not know, so see that each mode does its own work and no more."""
     for preserve_cfg in (False, True, False):
         with loaded(_PROBE) as module:
-            _transform(module, preserve_cfg)
+            _run_alone(module, preserve_cfg)
             output = printed(module)
         if "%unused" not in output or ("alloca" in output) != preserve_cfg:
             raise DifftestError("this llvmlite cannot be made to run SROA alone")

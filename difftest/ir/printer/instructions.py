@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from functools import lru_cache
 from typing import Any
 
 from difftest.ir import calls
@@ -27,19 +28,26 @@ _KIND_RANKS = {kind: rank for rank, kind in enumerate(_KINDS_IN_ORDER.split())}
 
 
 def instruction_text(printer: Printer, instruction: Instruction) -> str:
-    rest = _SHAPES.get(type(instruction), _operands)(printer, instruction)
-    text = f"{instruction.opcode}{format_flags(instruction.flags)} {rest}" if rest else instruction.opcode
-    if isinstance(instruction, calls.Call) and instruction.tail:
-        text = f"{instruction.tail} {text}"
-    if instruction.metadata:
-        pairs = [*instruction.metadata.items()]
-        if len(pairs) > 1:
-            pairs.sort(key=lambda pair: _KIND_RANKS.get(pair[0], len(_KIND_RANKS)))
-        text += printer.attachments(pairs, ", ")
+    kind = instruction.__class__
+    rest = _SHAPES.get(kind, _operands)(printer, instruction)
+    head = instruction.opcode + format_flags(instruction.flags) if instruction.flags else instruction.opcode
+    if kind is calls.Call and (tail := getattr(instruction, "tail", "")):
+        head = f"{tail} {head}"
+    text = f"{head} {rest}" if rest else head
+    attached = instruction.metadata
+    if len(attached) == 1 and "dbg" in attached:
+        text = f"{text}, !dbg {printer.metadata(attached['dbg'])}"
+    elif attached:
+        text += printer.attachments([(name, attached[name]) for name in _in_order(*attached)], ", ")
     if instruction.type is VOID:
         return text
     printer.types[instruction.type] = None
-    return f"{printer.value(instruction)} = {text}"
+    return f"{printer.spellings.get(instruction) or printer.value(instruction)} = {text}"
+
+
+@lru_cache(maxsize=256)
+def _in_order(*kinds: str) -> list[str]:
+    return sorted(kinds, key=lambda kind: _KIND_RANKS.get(kind, len(_KIND_RANKS)))
 
 
 def _operands(printer: Printer, instruction: Instruction) -> str:
@@ -70,8 +78,9 @@ def _ordering(instruction: ir.MemoryAccess | ir.Fence) -> str:
 
 
 def _load_or_store(printer: Printer, access: ir.Load | ir.Store) -> str:
-    first = access.type.text if isinstance(access, ir.Load) else printer.typed(access.value)
-    text = f"{'volatile ' * access.volatile}{first}, {printer.typed(access.pointer)}"
+    operands = access.operands
+    first = access.type.text if len(operands) == 1 else printer.typed(operands[0])
+    text = f"{'volatile ' * access.volatile}{first}, {printer.typed(operands[-1])}"
     if access.ordering:
         text = f"atomic {text} {_ordering(access)}"
     return f"{text}, align {access.align}"
@@ -108,7 +117,7 @@ def _switch(printer: Printer, switch: ir.Switch) -> str:
 
 def _call(printer: Printer, call: calls.CallBase) -> str:
     attributes, type = call.attributes, call.function_type
-    head = f" {call.convention}" * bool(call.convention) + printer.attributes(attributes.result)
+    head = (call.convention and f" {call.convention}") + printer.attributes(attributes.result)
     head += _callee_address_space(call)
     arguments = [
         f"{value.type.text}{printer.attributes(attributes.parameters.get(index))} {printer.value(value)}"

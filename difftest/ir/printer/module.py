@@ -10,6 +10,8 @@ from difftest.ir.printer.values import ValuePrinter as Printer
 from difftest.ir.spelling import quote, spell, spell_metadata_name
 from difftest.ir.types import StructType, Type
 
+_ROLES = ("prefix", "prologue", "personality")
+
 
 def module_text(printer: Printer, module: Module) -> str:
     printer.name_globals(module)
@@ -56,7 +58,7 @@ def _struct_definitions(types: Iterable[Type]) -> Iterator[str]:
 
 def _words(*words: str | bool | None) -> str:
     """Those that are not empty or false."""
-    return " ".join([word for word in words if isinstance(word, str) and word])
+    return " ".join(filter(None, words))  # type: ignore[arg-type]
 
 
 def _visibility(value: GlobalValue) -> str:
@@ -67,7 +69,9 @@ def _visibility(value: GlobalValue) -> str:
 
 
 def _properties(value: GlobalValue) -> list[str]:
-    properties = [f"{key} {quote(text)}" for key in ("section", "partition") if (text := getattr(value, key))]
+    properties = [f"section {quote(value.section)}"] if value.section else []
+    if value.partition:
+        properties.append(f"partition {quote(value.partition)}")
     if isinstance(value, GlobalVariable):
         properties += [f"code_model {quote(value.code_model)}"] * bool(value.code_model) + value.sanitizers
     if value.comdat:
@@ -106,14 +110,14 @@ def _alias(printer: Printer, alias: GlobalAlias) -> str:
 
 
 def function_text(printer: Printer, function: Function) -> str:
-    printer.name_locals(function)
     attachments = printer.attachments(function.metadata, " ")
     if not function.blocks:
         return f"declare{attachments} {_signature(printer, function)}"
+    printer.name_locals(function)
     lines = [f"define {_signature(printer, function)}{attachments} {{"]
     for block in function.blocks:
         label = printer.value(block)[1:]
-        if block is not function.entry:
+        if block is not function.blocks[0]:
             lines.append(f"\n{label}:")
         elif not label.isdigit():
             lines.append(f"{label}:")
@@ -134,7 +138,7 @@ def _signature(printer: Printer, function: Function) -> str:
         for argument in function.arguments
     ]
     program_space = function.module.layout.program_address_space if function.module else 0
-    extras = function.extras
+    extras = function.extras if function.operands else {}
     return _words(
         function.linkage,
         _visibility(function),
@@ -147,9 +151,5 @@ def _signature(printer: Printer, function: Function) -> str:
         printer.group(attributes.function)[1:],
         *_properties(function),
         function.gc and f"gc {quote(function.gc)}",
-        *[
-            f"{role} {printer.typed(extras[role])}"
-            for role in ("prefix", "prologue", "personality")
-            if role in extras
-        ],
+        *[f"{role} {printer.typed(extras[role])}" for role in _ROLES if role in extras] if extras else (),
     )

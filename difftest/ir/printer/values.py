@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from functools import cache
+from typing import Any
 
 from difftest.ir import constants, floats
 from difftest.ir.attributes import Attributes, format_attributes
@@ -82,6 +83,7 @@ class ValuePrinter:
         self.spellings: dict[Value, str] = {}
         self.types: dict[Type, None] = {}
         self.groups: dict[str, int] = {}
+        self._attribute_texts: dict[tuple[object, ...], str] = {}
         self._nodes: list[MDNode] = []
         self._node_spellings: dict[MDNode, str] = {}
 
@@ -119,7 +121,8 @@ class ValuePrinter:
         return f"{value.type.text} {self.spellings.get(value) or self._first_spelling(value)}"
 
     def typed_list(self, values: Iterable[Value]) -> str:
-        return ", ".join(map(self.typed, values))
+        known = self.spellings.get
+        return ", ".join([f"{each.type.text} {known(each) or self._first_spelling(each)}" for each in values])
 
     def type(self, type: Type) -> str:
         self.types[type] = None
@@ -188,17 +191,23 @@ class ValuePrinter:
         """With a leading space, if there are any."""
         if not attributes:
             return ""
-        for argument in attributes.values():
-            if isinstance(argument, Type):
-                self.types[argument] = None
-        return " " + format_attributes(attributes)
+        key = tuple(attributes.items())
+        text = self._attribute_texts.get(key)
+        if text is None:
+            self.types.update({each: None for each in attributes.values() if isinstance(each, Type)})
+            text = self._attribute_texts[key] = " " + format_attributes(attributes)
+        return text
 
     def group(self, attributes: Attributes) -> str:
         """` #n`, if there are any."""
         if not attributes:
             return ""
-        self.types.update({argument: None for argument in attributes.values() if isinstance(argument, Type)})
-        return f" #{self.groups.setdefault(format_attributes(attributes, in_group=True), len(self.groups))}"
+        key = ("group", *attributes.items())
+        if key not in self._attribute_texts:
+            self.types.update({each: None for each in attributes.values() if isinstance(each, Type)})
+            number = self.groups.setdefault(format_attributes(attributes, in_group=True), len(self.groups))
+            self._attribute_texts[key] = f" #{number}"
+        return self._attribute_texts[key]
 
     def metadata(self, metadata: Metadata | None) -> str:
         if isinstance(metadata, MDNode):
@@ -243,18 +252,19 @@ class ValuePrinter:
         return files + others
 
     def _fields(self, node: MDNode) -> str:
-        fields = []
-        for name, value in node.fields.items():
-            if isinstance(value, MDNode):
-                value = self._node_spellings.get(value) or self.metadata(value)
-            elif isinstance(value, bool):
-                value = "true" if value else "false"
-            elif not isinstance(value, (int, str)):
-                value = self._field(node, name, value)
-            fields.append(f"{name}: {value}")
-        return ", ".join(fields)
+        known: Any = self._node_spellings.get
+        return ", ".join(
+            [
+                f"{name}: {value}"
+                if value.__class__ is int or value.__class__ is str
+                else f"{name}: {(value.__class__ is MDNode and known(value)) or self._field(node, name, value)}"
+                for name, value in node.fields.items()
+            ]
+        )
 
-    def _field(self, node: MDNode, name: str, value: Metadata | list[Metadata | None] | None) -> str:
+    def _field(self, node: MDNode, name: str, value: Any) -> str:
+        if isinstance(value, bool):
+            return "true" if value else "false"
         if isinstance(value, MDString) and (name in _STRING_FIELDS or node.kind == "DIMacro"):
             return quote(value.string)
         return f"{{{self.metadata_list(value)}}}" if isinstance(value, list) else self.metadata(value)

@@ -11,6 +11,7 @@ cut into 6-bit chunks, once for each of the six alignments, which makes a run of
 import binascii
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import lru_cache
 
 from difftest.ir.bitcode.codes import BlockId, BlockInfoCode
 from difftest.ir.bitcode.stream import (
@@ -75,6 +76,9 @@ class Layout:
             bits += -(-64 // (width - 1)) * width if encoding is Encoding.VBR else width
         self.window = bits // 8 + 1  # bytes that surely hold the scalars
         self.rest = fields[len(self.scalars) :]
+
+
+_layout = lru_cache(maxsize=256)(Layout)  # Every function defines the same few.
 
 
 class Cursor:
@@ -267,7 +271,7 @@ class Cursor:
             else:
                 fields.append(Field(Encoding(number)))
         require(fields, "an abbreviation has no fields")
-        return Layout(tuple(fields))
+        return _layout(tuple(fields))
 
     def _abbreviated(self, layout: Layout) -> list[int]:
         """The code and the operands of a record."""

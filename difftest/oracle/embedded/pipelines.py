@@ -43,18 +43,23 @@ def run(data: str | bytes, passes: str) -> tuple[str, str, str]:
     """The input as LLVM prints it, the output for exactly that text, and what LLVM logged."""
     with loaded(with_layout(data)) as module:
         before = printed(module)
-    with (
-        loaded(before) as module,
-        llvm.create_pipeline_tuning_options(2) as tuning,
-        llvm.create_new_module_pass_manager() as manager,
-    ):
+    with loaded(before) as module:
+        apply(module, passes)
+        return before, verified_output(module), take_stderr()
+
+
+def is_available() -> bool:
+    return _functions() is not None
+
+
+def apply(module: llvm.ModuleRef, passes: str) -> None:
+    with llvm.create_pipeline_tuning_options(2) as tuning, llvm.create_new_module_pass_manager() as manager:
         tuning.loop_vectorization = tuning.loop_interleaving = tuning.slp_vectorization = True
         # As in `opt`, a module with no triple has no machine, and so has the default costs.
-        machine = machine_for(module.triple) if module.triple else None
+        machine = machine_for(triple) if (triple := module.triple) else None
         with llvm.create_pass_builder(machine, tuning) as builder:
             _add_pipeline(manager, builder, passes)
             manager.run(module, builder)
-        return before, verified_output(module), take_stderr()
 
 
 def _add_pipeline(manager: llvm.ModulePassManager, builder: llvm.PassBuilder, passes: str) -> None:

@@ -41,6 +41,7 @@ _FLOATS: Final = (
 )
 _ALIGNED_BYTES: Final = bytes(byte & 0xC0 for byte in range(256))
 _SMALL_BYTES: Final = bytes(byte % 4 * (byte < 64) for byte in range(256))
+_LONGEST_REMEMBERED: Final = 128
 _PLAIN_WORLDS: Final = 4
 """Later ones also have null, aliased, small and badly aligned pointers, which often make a run useless."""
 
@@ -55,7 +56,7 @@ class NumberedWorld(World):
         self._wholes: dict[Block, Bytes] = {}
 
     def noise(self, key: str, size: int) -> bytes:
-        return _noise(self.number, key, size)
+        return (_hash if size <= _LONGEST_REMEMBERED else _noise)(self.number, key, size)
 
     def _is_vacant(self, address: int) -> bool:
         return address >= max(_FAR, 2 * self._free)
@@ -135,13 +136,15 @@ def _noise(number: int, key: str, size: int) -> bytes:
     return shake_128(to_bytes(f"{number} {key}")).digest(size)
 
 
-_hash = lru_cache(maxsize=2048)(_noise)
+_hash = lru_cache(maxsize=1 << 14)(_noise)
 """For single values, whose names recur from case to case."""
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=1 << 14)
 def _numbers(number: int, hints: Sequence[int], key: str, shape: Shape, limits: object) -> Datum:
     """A scalar or a vector. Names and types recur from case to case."""
+    if shape.is_scalar:
+        return _number(number, hints, key, shape, limits)
     keys = (f"{key}[{index}]" if index else key for index in range(shape.count))
     return shape.build(lambda lane: _number(number, hints, next(keys), lane, limits))
 

@@ -38,9 +38,7 @@ def call(machine: Machine, instruction: CallBase, plan: Plan, arguments: list[Da
     if plan.will_return and not plan.effects.writes and "noreturn" not in plan.function:
         return _computed_result(machine, instruction, plan, arguments, name)
     memory, shapes = machine.memory, machine.shapes
-    values = [
-        (shapes[value.type], part) for value, part in zip(instruction.operands, arguments, strict=False)
-    ]
+    values = [(shapes[instruction.operands[index].type], part) for index, part in enumerate(arguments)]
     event = Event(f"call to {name}", instruction, values, reads_all=bool(plan.effects.other & READ))
     for index in plan.pointers:
         _hand_over(machine, plan, event, index, arguments[index])

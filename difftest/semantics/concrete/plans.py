@@ -171,9 +171,11 @@ def plan_for(program: Program, call: CallBase) -> Plan:
         or any(each.keys() != {"align"} for each in own.parameters.values())
     ):
         key = callee, repr(own)
-    if key not in program.plans:
-        program.plans[key] = Plan(program, call, callee)
-    plan: Plan = program.plans[key]
+    # A module that was rewritten in place still has the source's declarations.
+    plans = program.like.plans if program.like and program.like.module is program.module else program.plans
+    if key not in plans:
+        plans[key] = Plan(program, call, callee)
+    plan: Plan = plans[key]
     return plan
 
 
