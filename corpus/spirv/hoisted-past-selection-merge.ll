@@ -1,5 +1,5 @@
 ; RUN: llc -O1 -mtriple=spirv-unknown-vulkan1.3-compute -filetype=obj %s -o - | spirv-val -
-; difftest: {"format": 1, "target": "spirv", "settings": {"opt-level": "1", "needs": "spirv-val"}, "verdict": "invalid-output", "blame": "llvm", "signature": "spirv-val: OpSelectionMerge must immediately precede either an OpBranchConditional or OpSwitch instruction", "llvm": "22.1.0", "status": "open", "note": "When optimising, a repeated instruction is hoisted to just before a branch, and so comes between that and its OpSelectionMerge."}
+; difftest: {"format": 1, "target": "spirv", "settings": {"opt-level": "1", "needs": "spirv-val"}, "verdict": "invalid-output", "blame": "llvm", "signature": "spirv-val: OpSelectionMerge must immediately precede either an OpBranchConditional or OpSwitch instruction", "llvm": "22.1.0", "status": "open", "note": "When optimising, an instruction is hoisted to just before a branch, and so comes between that and its merge instruction: a repeated one, and OpSelectionMerge."}
 
 target triple = "spirv-unknown-vulkan1.3-compute"
 
