@@ -253,14 +253,12 @@ class ValuePrinter:
 
     def _fields(self, node: MDNode) -> str:
         known: Any = self._node_spellings.get
-        return ", ".join(
-            [
-                f"{name}: {value}"
-                if value.__class__ is int or value.__class__ is str
-                else f"{name}: {(value.__class__ is MDNode and known(value)) or self._field(node, name, value)}"
-                for name, value in node.fields.items()
-            ]
-        )
+        fields = []
+        for name, value in node.fields.items():
+            if value.__class__ is not int and value.__class__ is not str:
+                value = (value.__class__ is MDNode and known(value)) or self._field(node, name, value)
+            fields.append(f"{name}: {value}")
+        return ", ".join(fields)
 
     def _field(self, node: MDNode, name: str, value: Any) -> str:
         if isinstance(value, bool):
