@@ -21,6 +21,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
+from ci.benchmarks.clock import cpu_seconds
 from difftest.checks.judge import judge
 from difftest.ir.case import Case
 from difftest.ir.choices import Choices, SeedChoices
@@ -78,6 +79,14 @@ SCRIPTS: dict[str, tuple[Callable[[], Iterator[str]], str]] = {
         partial(compiled, "words.cpp", *_RAW, "-g"),
         "opt -passes=always-inline,sroa -S $1 | grep -q 'phi ptr'",
     ),
+    "c++-large": (
+        partial(compiled, "containers.cpp", *_RAW),
+        "opt -passes=sroa -S $1 | grep -q 'phi i64'",
+    ),
+    "c++-large-O2": (
+        partial(compiled, "containers.cpp", "-O2", "-g"),
+        "opt -passes=instcombine -S $1 | grep -q uitofp",
+    ),
     "sroa-phi": (partial(generated, sroa.generate), "opt -passes=sroa -S $1 | grep -q 'sroa.* = phi'"),
     "sroa-memcpy": (
         partial(generated, sroa.generate),
@@ -116,14 +125,14 @@ def measure(command: list[str | Path], folder: Path, limit: float = threading.TI
     """The command reduces in.ll to out.ll; its script adds a line to `tests` on each run."""
     (folder / "tests").write_text("")
     (folder / "out.ll").write_text((folder / "in.ll").read_text())
-    started = time.monotonic()
+    started, spent = time.monotonic(), cpu_seconds()
     process = subprocess.Popen(
         command, cwd=folder, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL, start_new_session=True
     )
     timer = threading.Timer(limit, os.killpg, [process.pid, 9])
     timer.start()
     try:
-        _, status, usage = os.wait4(process.pid, 0)
+        status = process.wait()
     finally:
         timer.cancel()
         kill_group(process)
@@ -132,9 +141,7 @@ def measure(command: list[str | Path], folder: Path, limit: float = threading.TI
         raise SystemExit(f"failed: {shlex.join(map(str, command))}")
     text = str(without_header(load_reproducer(folder / "out.ll").case).data)
     tests = (folder / "tests").stat().st_size
-    return Run(
-        count_instructions(text), len(text), tests, seconds, usage.ru_utime + usage.ru_stime, bool(status)
-    )
+    return Run(count_instructions(text), len(text), tests, seconds, cpu_seconds() - spent, bool(status))
 
 
 def write_script(folder: Path, line: str) -> None:

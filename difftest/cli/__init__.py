@@ -5,6 +5,7 @@ They import what they run only when they run, so that `--help` answers at once.
 
 from __future__ import annotations
 
+import gc
 import importlib
 import io
 import os
@@ -97,4 +98,5 @@ def main() -> None:
     except Exception as error:
         click.echo("difftest: " + " ".join(_explain(error).splitlines()), err=True)
         status = CANNOT_TELL if "--git-bisect" in sys.argv else TROUBLE  # git would take 2 for a bad commit
+    gc.freeze()  # Python would walk every object on its way out.
     sys.exit(status)

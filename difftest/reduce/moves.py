@@ -7,7 +7,7 @@ candidate that is not simpler or no longer shows the fault, so a pass may be opt
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from difftest.ir.case import Case
@@ -34,3 +34,15 @@ class Pass:
     # Independent moves (deletions) are tried many at a time, last first. Others are alternatives: they are
     # tried singly and in order, so the boldest should come first.
     independent: bool = True
+
+
+def all_at_once(name: str, passes: Sequence[Pass]) -> Pass:
+    """One move that makes every move of each pass in turn, for passes that usually succeed whole."""
+
+    def make(case: Case) -> Case:
+        for each in passes:
+            if (moves := each.moves(case)).count:
+                case = moves.make(range(moves.count)) or case
+        return case
+
+    return Pass(name, lambda case: Moves(1, lambda _: make(case)))

@@ -9,6 +9,7 @@ from __future__ import annotations
 
 import re
 from collections import Counter
+from functools import lru_cache
 from typing import NamedTuple
 
 from difftest.ir.case import Case
@@ -70,10 +71,19 @@ class Rank(NamedTuple):
     spelling: str | bytes
 
 
+def is_simpler(case: Case, other: Case) -> bool:
+    """Mostly their sizes tell, which is far quicker than ranking a large case."""
+    sizes = {count_instructions(each.data): each for each in (case, other) if isinstance(each.data, str)}
+    return sizes[min(sizes)] is case if len(sizes) == 2 else rank(case) < rank(other)
+
+
 def rank(case: Case) -> Rank:
     """Where the case stands in the order."""
-    options = len(case.llvm_options)
-    data = case.data
+    return _rank(case.data, len(case.llvm_options))
+
+
+@lru_cache(maxsize=4)
+def _rank(data: str | bytes, options: int) -> Rank:
     if isinstance(data, bytes):
         return Rank(True, 0, 0, 0, options, 0, 0, 0, 0, len(data), data)
     words = Counter(_WORD.findall(_USUAL_INDEX.sub(", void", data).replace("\nentry:", "")))
@@ -95,6 +105,7 @@ def rank(case: Case) -> Rank:
     )
 
 
+@lru_cache(maxsize=4)
 def count_instructions(text: str) -> int:
     return len(_INSTRUCTION.findall(text))
 

@@ -13,7 +13,8 @@ from difftest.ir.case import Case
 from difftest.reduce import records
 from difftest.reduce.moves import Pass
 from difftest.reduce.order import rank
-from difftest.reduce.passes import COARSE, FINE, TIDYING, target, text
+from difftest.reduce.passes import COARSE, FINE, POLISHING, STRIPPING, TIDYING, target, text
+from difftest.reduce.passes.globals import remove_function_bodies
 from difftest.reduce.search import OutOfTime, Search
 
 _FIRST_PATIENCE = 12
@@ -25,6 +26,7 @@ def minimise(
     case: Case,
     interesting: Callable[[Case], bool],
     *,
+    opening: Sequence[Pass] = (),
     extra_passes: Sequence[Pass] = (),
     plain_settings: Sequence[Mapping[str, str]] = (),
     detour: Pass | None = None,
@@ -35,11 +37,14 @@ def minimise(
     """The simplest interesting case found by the deadline. `case` itself must be interesting."""
     search = Search(case, interesting, jobs=jobs, deadline=deadline, on_progress=on_progress)
     with search, suppress(OutOfTime):
+        for first in opening:
+            search.run_once(first, _FIRST_PATIENCE)
+        opened = search.current
         if _restate_as_printed(search) or _reduce_as_spelt(search):
             _reduce_module(search, extra_passes, plain_settings)
             if detour:
                 _take_detour(search, search.best, detour, extra_passes)
-                _take_detour(search, case, detour, extra_passes)
+                _take_detour(search, opened, detour, extra_passes)
     return search.best
 
 
@@ -57,8 +62,10 @@ def _reduce_module(
     search: Search, extra_passes: Sequence[Pass], plain_settings: Sequence[Mapping[str, str]]
 ) -> None:
     _settle(search, plain_settings)
+    search.run_once(remove_function_bodies, _FIRST_PATIENCE)
+    search.run_once(STRIPPING)
     _cut_down(search)
-    for once in (*COARSE, *extra_passes, *TIDYING):
+    for once in (*COARSE, *extra_passes, POLISHING, *TIDYING):
         search.run_once(once)
     while True:
         search.run([*COARSE, *extra_passes, *FINE, *TIDYING])

@@ -27,6 +27,7 @@ from difftest.oracle import Llvm, LlvmFault, LlvmRefusal
 from difftest.oracle.dialect import for_major
 from difftest.oracle.llvm import MODELLED_MAJOR
 from difftest.oracle.worker import kill_group
+from difftest.reduce.passes.opening import opening_with
 from difftest.reduce.passes.optimiser import optimise_with
 from difftest.reduce.plan import minimise
 
@@ -166,10 +167,12 @@ def reduce_with_script(
         return spell(candidate.data) if spell else candidate.data
 
     def reduced(jobs: int) -> str | bytes:
-        optimise = optimise_with(partial(verified, "difftest.oracle.embedded.passes:simplified"))
+        simplified = partial(verified, "difftest.oracle.embedded.passes:simplified")
+        optimise = optimise_with(simplified)
         best = minimise(
             Case("", upgraded if spell else data),
             interesting,
+            opening=opening_with(simplified) if spell else (),
             extra_passes=[optimise],
             detour=optimise,
             jobs=jobs,

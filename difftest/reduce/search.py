@@ -18,7 +18,7 @@ from typing import Self
 
 from difftest.ir.case import Case
 from difftest.reduce.moves import Moves, Pass
-from difftest.reduce.order import rank
+from difftest.reduce.order import count_instructions, is_simpler
 
 
 class OutOfTime(Exception):
@@ -39,7 +39,6 @@ class Search:
     ) -> None:
         # `current` is what the passes work on. It is `best`, except after `restate`.
         self.current = self.best = case
-        self._current_rank = self._best_rank = rank(case)
         self._interesting = interesting
         self._jobs = jobs
         self._deadline = deadline
@@ -64,7 +63,7 @@ class Search:
 
     @property
     def instructions(self) -> int:
-        return self._current_rank.instructions
+        return count_instructions(self.current.data) if isinstance(self.current.data, str) else 0
 
     def restate(self, case: Case, *, as_best: bool = False) -> bool:
         """Go on from another spelling of the current case, simpler or not, if that is interesting too.
@@ -74,9 +73,9 @@ class Search:
         self._check_time()
         if case != self.current and not self._ask(case).result():
             return False
-        if as_best:
-            self._best_rank = rank(case)
-        self._accept(case)
+        if case != self.current:
+            self._exhausted.clear()
+        self._accept(case, as_best)
         return True
 
     def run(self, passes: Sequence[Pass]) -> None:
@@ -94,6 +93,12 @@ class Search:
             return False
         tries = _chunks if chosen.independent else _singles
         last: range | None = None
+        if chosen.independent and chosen in self._exhausted:
+            # Little is left for a pass that has been through once, and chunks would only add to its tests.
+            moves = chosen.moves(start)
+            if not self._take_first(moves, (range(at, at + 1) for at in reversed(range(moves.count)))):
+                self._exhausted[chosen] = start
+                return False
         while True:
             self._check_time()
             moves = chosen.moves(self.current)
@@ -123,7 +128,7 @@ class Search:
         for choice in choices:
             self._check_time()
             case = moves.make(range(max(choice.start, 0), choice.stop))
-            if case is not None and rank(case) < self._current_rank:
+            if case is not None and is_simpler(case, self.current):
                 yield choice, case
 
     def _ask(self, case: Case) -> Future[bool]:
@@ -136,10 +141,10 @@ class Search:
                 self._answers[key].set_result(self._interesting(case))
         return self._answers[key]
 
-    def _accept(self, case: Case) -> None:
-        self.current, self._current_rank = case, rank(case)
-        if self._current_rank <= self._best_rank and case != self.best:
-            self.best, self._best_rank = case, self._current_rank
+    def _accept(self, case: Case, as_best: bool = False) -> None:
+        self.current = case
+        if case != self.best and (as_best or not is_simpler(self.best, case)):
+            self.best = case
             if self._on_progress:
                 self._on_progress(case)
 

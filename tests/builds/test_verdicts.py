@@ -240,5 +240,7 @@ def test_a_reproducer_keeps_no_path_or_debug_info_that_it_does_not_need(llvm_bui
         !4 = !{i32 2, !"Debug Info Version", i32 3}"""
     )
     build = faulty(tmp_path / "bin", llvm_build(22), rewriting("s/ = add / = sub /"))
-    reduced = difftest("reduce", source, "-o", "-", "--target", "sroa", "--llvm", build, "--jobs", 1).stdout
+    reduced = difftest(
+        "reduce", source, "-o", "-", "--target", "sroa", "--llvm", build, "--jobs", 1, cwd=tmp_path
+    ).stdout
     assert " add " in reduced and "secret" not in reduced and "!DI" not in reduced

@@ -1,6 +1,7 @@
 """Properties of every pass, on generated modules and on LLVM's own tests."""
 
 from collections import Counter
+from functools import partial
 
 import pytest
 from hypothesis import given, settings
@@ -13,7 +14,9 @@ from difftest.oracle import LlvmRefusal
 from difftest.reduce.order import rank
 from difftest.reduce.passes import COARSE, FINE, TIDYING
 from difftest.reduce.passes.inlining import inline_functions
+from difftest.reduce.passes.opening import opening_with
 from difftest.reduce.plan import minimise
+from difftest.reduce.search import Search
 from generators import spirv, sroa, vplan
 
 PASSES = (*COARSE, *TIDYING, *FINE)
@@ -203,3 +206,37 @@ def test_a_fault_that_needs_an_unread_counter_is_still_reduced():
     result = minimise(Case("", text), lambda case: "phi" in case.data and "mul" in case.data).data
     assert "store" not in result
     assert "nounwind" not in result
+
+
+def test_the_opening_cuts_text_whatever_its_functions_have(llvm):
+    text = llvm.normalize(
+        """$one = comdat any
+        @other = alias void (), ptr @one
+        define linkonce_odr void @one() comdat personality ptr null !dbg !2 {
+          ret void, !dbg !3
+        }
+        define internal void @"needs (more)"() {
+          call void @other()
+          fence acquire
+          ret void
+        }
+        define private void @bystander() prefix i8 1 {
+          ret void
+        }
+        !llvm.dbg.cu = !{!0}
+        !llvm.module.flags = !{!4}
+        !0 = distinct !DICompileUnit(language: DW_LANG_C, file: !1, emissionKind: FullDebug)
+        !1 = !DIFile(filename: "a.c", directory: "")
+        !2 = distinct !DISubprogram(name: "one", file: !1, unit: !0, spFlags: DISPFlagDefinition)
+        !3 = !DILocation(line: 1, scope: !2)
+        !4 = !{i32 2, !"Debug Info Version", i32 3}"""
+    )
+    debug_info, bodies = opening_with(partial(llvm.call, "difftest.oracle.embedded.passes:simplified"))
+    with Search(Case("", text), lambda case: "fence" in case.data) as search:
+        search.run([bodies, debug_info])
+    assert search.best.data.count("define ") == 1
+    assert (
+        "@one" not in search.best.data
+        and "bystander" not in search.best.data
+        and "!DI" not in search.best.data
+    )

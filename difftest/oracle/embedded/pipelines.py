@@ -43,7 +43,7 @@ def run(data: str | bytes, passes: str) -> tuple[str, str, str]:
     """The input as LLVM prints it, the output for exactly that text, and what LLVM logged."""
     with loaded(with_layout(data)) as module:
         before = printed(module)
-    with loaded(before) as module:
+    with loaded(before, verify=False) as module:
         apply(module, passes)
         return before, verified_output(module), take_stderr()
 

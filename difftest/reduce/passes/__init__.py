@@ -1,5 +1,6 @@
 """The passes over IR, and the order in which they run."""
 
+from difftest.reduce.moves import all_at_once
 from difftest.reduce.passes import (
     addresses,
     branches,
@@ -19,7 +20,7 @@ from difftest.reduce.passes import (
 
 # These make a large input small. Each can remove most of it in a few tests.
 COARSE = (
-    globals.remove_function_bodies,
+    globals.remove_some_function_bodies,
     globals.remove_unused_globals,
     metadata.remove_metadata_by_kind,
     instructions.remove_stack_slots,
@@ -41,6 +42,10 @@ TIDYING = (
     names.rename,
     decorations.remove_alignments,
 )
+
+# One test each, in place of several that would nearly always succeed.
+STRIPPING = all_at_once("strip", (metadata.remove_metadata_by_kind, globals.remove_unused_globals))
+POLISHING = all_at_once("polish", (decorations.remove_decorations, target.remove_target, names.rename))
 
 # These try one thing at a time, which is affordable only on what the others leave.
 FINE = (

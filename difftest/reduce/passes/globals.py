@@ -19,6 +19,13 @@ def remove_function_bodies(module: Module) -> Edits:
         yield partial(_declare, function)
 
 
+@deletions
+def remove_some_function_bodies(module: Module) -> Edits:
+    """A fault that needed the only body at the start still does."""
+    for function in module.definitions if len(module.definitions) > 1 else ():
+        yield partial(_declare, function)
+
+
 def _declare(function: Function) -> None:
     surgery.delete_blocks(function, dict.fromkeys(function.blocks))
     function.linkage, function.comdat, function.metadata, function.extras = "", None, [], {}
