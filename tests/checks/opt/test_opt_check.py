@@ -47,7 +47,16 @@ def plugin(tmp_path_factory):
     library = tmp_path_factory.mktemp("plugin") / "wrong_passes.so"
     flags = subprocess.check_output(["llvm-config-22", "--cxxflags"], text=True).split()
     subprocess.run(
-        ["clang++-22", "-shared", "-fPIC", *flags, HERE / "wrong_passes.cpp", "-o", library], check=True
+        [
+            "clang++-22",
+            "-shared",
+            "-fPIC",
+            *flags,
+            HERE.parents[2] / "examples/wrong_passes.cpp",
+            "-o",
+            library,
+        ],
+        check=True,
     )
     return library
 

@@ -1,4 +1,4 @@
-// Passes for the tests to load into `opt`. All but `commute` are wrong on purpose.
+// A pass plug-in for `opt`. All its passes but `commute` are wrong on purpose.
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Instructions.h"
 #include "llvm/Passes/PassBuilder.h"
