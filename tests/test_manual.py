@@ -23,7 +23,7 @@ ELSEWHERE = re.compile(r"git bisect|dask|--shard")
 ON_A_BUDGET = """
 case "$1" in run | nightly) few="--cases 10 --jobs 1" ;; esac
 case "$1 $*" in *--passes* | *--target*) ;; run* | nightly* | replay*) few="$few --target sroa" ;; esac
-case "$1" in nightly | replay) few="$few --no-packaged" ;; esac
+case "$1" in nightly) few="$few --no-packaged" ;; esac
 exec {python} -m difftest "$@" $few
 """
 A_TEST = """; RUN: opt -passes=instcombine -S %s
