@@ -48,7 +48,9 @@ _FLAGS = {
 def cpu_seconds() -> float:
     """With the solver's."""
     own = psutil.Process()
-    return sum(own.cpu_times()[:4]) + sum(sum(child.cpu_times()[:2]) for child in own.children())
+    return sum(own.cpu_times()[:4]) + sum(
+        sum(child.cpu_times()[:4]) for child in own.children(recursive=True)
+    )
 
 
 def sample(folder: Path, count: int, seed: int) -> Iterator[tuple[str, Function, Function]]:

@@ -24,6 +24,9 @@ class Effort(NamedTuple):
     """Beyond the least, inputs are tried until the source has run this many instructions."""
     proof: int = 0
     """How many steps the solver may take on a function that those inputs do not refute. 0 leaves it out."""
+    most_solved: int | None = None
+    """If set, the solver is asked only where it pays: for a counterexample, if neither function has more
+    instructions than this; and for a proof too, if no input was found on which the source is defined."""
 
 
 QUICK: Final = Effort(least=2, tries=8, steps=80)

@@ -62,6 +62,10 @@ class Referee:
         if not effort.proof or self._source.intraprocedural:
             return self._test(source, target, effort)
         prover = Prover(source, target, effort.proof, partial(self.replay, source, target))
+        if effort.most_solved is not None:
+            return _where_it_pays(
+                prover, self._test(source, target, effort), _size(source, target) <= effort.most_solved
+            )
         # A proof takes less time than a long search, and leaves no need for one.
         brief = effort._replace(
             tries=min(effort.tries, CAREFUL.tries), steps=min(effort.steps, CAREFUL.steps)
@@ -117,6 +121,17 @@ class Referee:
         if self._target.module is not module or is_rewritten:
             self._target = refinement.load(module, intraprocedural=source.intraprocedural, like=source)
         return self._target
+
+
+def _size(*functions: Function) -> int:
+    return max(sum(1 for _ in function.instructions()) for function in functions)
+
+
+def _where_it_pays(prover: Prover, tested: Judgement, is_small: bool) -> Judgement:
+    if not tested.inputs and tested.reason.startswith(refinement.NEVER_DEFINED):
+        tested = prover.prove(tested)
+        return tested if tested.proved else prover.refute(tested)
+    return prover.refute(tested) if is_small and tested.outcome is Outcome.TESTED else tested
 
 
 def _excuse(error: Exception) -> str:

@@ -32,6 +32,7 @@ from difftest.semantics.concrete.values import (
 from difftest.semantics.concrete.world import World, may_be_poison
 from difftest.semantics.judgements import Counterexample, Effort
 
+NEVER_DEFINED: Final = "the source has undefined behaviour"
 _MAX_WASTED_STEPS: Final = MAX_STEPS
 
 
@@ -108,11 +109,7 @@ class Baseline:
 
 
 def _explain(error: Exception) -> str:
-    return (
-        f"the source has undefined behaviour: {error}"
-        if isinstance(error, UndefinedBehaviour)
-        else str(error)
-    )
+    return f"{NEVER_DEFINED}: {error}" if isinstance(error, UndefinedBehaviour) else str(error)
 
 
 def mismatch(baseline: Baseline, program: Program, function: Function) -> str:
