@@ -71,7 +71,7 @@ def write(
 
 
 def _note_unsteady(machine: Machine, site: Instruction, block: Block) -> None:
-    if machine.guard and block in machine.guard.unsteady and getattr(site, "is_simple", True):
+    if machine.guard and block in machine.guard.unsteady and not ordering.is_seen(site):
         machine.leeway = "memory that is accessed both plainly and as volatile or atomic"
 
 
@@ -138,6 +138,8 @@ def load(machine: Machine, instruction: Load) -> Datum:
     data = read(machine, instruction, place, size, shape, promises and promises.attributes)
     if instruction.volatile or instruction.ordering:
         ordering.report(machine, instruction, place, shape, None)
+        if machine.guard and place.block and place.block not in memory.dead and not data[2]:
+            data = memory.read(place.block, place.offset, size, shape)  # As other threads have left it.
         data = ordering.interference(machine, instruction, place, shape) or data
     if (
         machine.guard

@@ -9,7 +9,7 @@ from itertools import islice
 from typing import Final
 
 from difftest.ir.calls import CallBase
-from difftest.ir.types import I1
+from difftest.ir.types import I1, VOID
 from difftest.semantics.concrete import integers, masked, operations, vectors
 from difftest.semantics.concrete.accesses import fetch
 from difftest.semantics.concrete.machine import Intrinsic, Machine
@@ -18,6 +18,9 @@ from difftest.semantics.concrete.values import POISON, Datum, Fuzzy, Unmodelled,
 
 _BYTES_IN_A_GRANULE: Final = 16
 _OPERATIONS: Final = "f?add|f?sub|f?mul|fdiv|and|orr|eor|[su]min|[su]max|mla|mls|lsl|lsr|asr"
+_UNGOVERNED: Final = re.compile(r"wrffr|zip|uzp|trn|rev(?![bhwd])|punpk|psel|pmov")
+_ZEROING: Final = re.compile(r"(ld|f?cmp|fac).*|.*\.z|cntp|compact|pnext|(?:[su]?add|e?or|umax)q?v")
+_NOT_MERGING: Final = re.compile(r".*\.u|splice|compact|pfirst|pnext|brk.*|clast.*|hist.*|n?match")
 _SPELLINGS: Final = {"orr": "or", "eor": "xor"}
 
 
@@ -126,6 +129,42 @@ def _shifted(name: str, width: int, value: int, places: int) -> int:
 def _duplicate(machine: Machine, call: CallBase, arguments: list[Datum]) -> Datum:
     lanes = arguments[-1:] * machine.shapes[call.type].count
     return _merge(machine, call, arguments[1], lanes, arguments[0]) if arguments[1:] else lanes
+
+
+def without_lanes(family: str, machine: Machine, call: CallBase, arguments: list[Datum]) -> list[Datum]:
+    """The result, alone in a list, of a predicated operation whose lanes are all off. Else nothing."""
+    name, at = _mask_of(family, call)
+    if at is None or arguments[at] != [0] * len(arguments[at]):
+        return []
+    if call.type is VOID:
+        return [None]
+    if _ZEROING.fullmatch(name):
+        return [machine.shapes[call.type].zero()]
+    is_merging = at < 2 and call.operands[1 - at].type is call.type and not _NOT_MERGING.fullmatch(name)
+    return [arguments[1 - at]] if is_merging else []
+
+
+def with_all_lanes(family: str, call: CallBase, arguments: list[Datum]) -> tuple[str, list[Datum]]:
+    """Where all lanes are on, it makes no difference what the others would get."""
+    name, at = _mask_of(family, call)
+    if (
+        at is None
+        or arguments[at] != [1] * len(arguments[at])
+        or _NOT_MERGING.fullmatch(name.removesuffix(".u"))
+    ):
+        return call.callee_name, arguments
+    has_fallback = at == 1 and call.operands[0].type is call.type and "nt" not in name.partition(".")[0][-2:]
+    return call.callee_name.replace(".u.", "."), arguments[has_fallback:]
+
+
+def _mask_of(family: str, call: CallBase) -> tuple[str, int | None]:
+    """An SVE operation's own name, and the position of its governing predicate."""
+    if not family.startswith("aarch64.sve.") or _UNGOVERNED.match(
+        name := family.removeprefix("aarch64.sve.")
+    ):
+        return "", None
+    masks = (n for n, x in enumerate(call.arguments) if x.type.is_scalable and x.type.scalar is I1)
+    return name, next(masks, None)
 
 
 _PATTERNS: Final[dict[str, Callable[..., Datum]]] = {

@@ -88,7 +88,7 @@ def _call_function(machine: Machine, instruction: CallBase, plan: Plan, argument
         raise Unmodelled("a musttail call that forwards variable arguments")
     if not isinstance(function, Function):
         return callees.call(machine, instruction, plan, arguments, name)
-    is_followed = function.blocks and function.linkage not in REPLACEABLE
+    is_followed = function.blocks and (function.linkage not in REPLACEABLE or "alwaysinline" in plan.function)
     if function.function_type is not instruction.function_type:
         if is_followed:
             raise Undecided("a call does not match its callee's type")
@@ -113,6 +113,8 @@ def _call_function(machine: Machine, instruction: CallBase, plan: Plan, argument
         machine.doubts[f"the library function {function.name}"] = None
     for index, attributes in enumerate(plan.parameters):
         if isinstance(type := attributes.get("byval"), Type):
+            if index < len(function.arguments) and "byval" not in function.attributes.parameter(index):
+                raise UndefinedBehaviour("a call passes by value what its callee does not take so")
             arguments[index] = _copy_for_callee(machine, instruction, arguments[index], type, attributes)
     return _run(machine, function, plan, arguments, instruction)
 

@@ -8,17 +8,20 @@ is not one; and where it does not hold the target to one, a false promise looks 
 from __future__ import annotations
 
 from collections.abc import Iterator
+from typing import Final
 
 from difftest.ir.calls import CallBase
-from difftest.ir.instructions import Store
 from difftest.ir.module import Function, GlobalVariable
 from difftest.ir.types import VectorType
+from difftest.ir.values import Value
 from difftest.semantics.concrete import effects, library, promises
 from difftest.semantics.concrete.events import Difference, Symptom
 from difftest.semantics.concrete.machine import Machine
 from difftest.semantics.concrete.program import INTERNAL
 from difftest.semantics.concrete.refinement import Trial
 from difftest.semantics.concrete.survey import Survey
+
+_CONSTANT_ON_GPUS: Final = (4, 6)
 
 
 def doubt(trial: Trial, difference: Difference) -> str | None:
@@ -59,6 +62,10 @@ def _doubts(trial: Trial, difference: Difference) -> Iterator[str]:
     yield from target.doubts
     for function in _entered(source):
         yield from promises.declined_in(function)
+    if source.program.module.triple.startswith(("amdgcn", "nvptx")):
+        used = (x for function in _entered(source) for each in function.instructions() for x in each.operands)
+        if any(getattr(x.type.scalar, "address_space", 0) in _CONSTANT_ON_GPUS for x in used):
+            yield "an address space that a GPU keeps constant"
     if source.approximations != target.approximations and source.approximations:
         yield f"the accuracy of {min(source.approximations ^ target.approximations)}"
     events, count = trial.run.record.events, target.observer.count
@@ -102,21 +109,39 @@ def _whole_module(trial: Trial, difference: Difference) -> Iterator[str]:
         )
         if str(was) != str(now):
             yield "constructors that were run at compile time"
+    memory = trial.run.machine.memory
+    stored = {x.block.name for block in memory.written for x in memory.pointers_in(block) if x.block}
     for name in trial.run.machine.world.blocks:
         value = before.globals.get(name)
         if (
             isinstance(value, GlobalVariable)
             and value.linkage in INTERNAL
-            and _may_differ(value, after.globals.get(name), name, difference)
+            and _may_differ(value, after.globals.get(name), name in stored, name, difference)
         ):
             yield "an internal global, whose other uses the referee does not see"
 
 
-def _may_differ(value: GlobalVariable, twin: object, name: str, difference: Difference) -> bool:
-    """It has been split, shrunk, found constant or found to be never read."""
+def _may_differ(
+    value: GlobalVariable, twin: object, is_stored: bool, name: str, difference: Difference
+) -> bool:
+    """It has been split, merged, shrunk, found constant or found to be never read."""
     if not isinstance(twin, GlobalVariable) or twin.value_type.text != value.value_type.text:
-        return not value.is_constant or name in difference.expected
-    is_unread = all(isinstance(user, Store) for user in twin.users) and name in difference.place
+        return not value.is_constant or is_stored or name in difference.expected
+    is_unread = name in difference.place and not _may_be_read(twin)
     return not value.is_constant and (
         twin.is_constant or twin.unnamed_addr != value.unnamed_addr or is_unread
     )
+
+
+def _may_be_read(pointer: Value) -> bool:
+    for user, index in pointer.uses:
+        opcode = getattr(user, "opcode", "")
+        if opcode == "getelementptr":
+            is_read = _may_be_read(user)
+        elif isinstance(user, CallBase):
+            is_read = bool(effects.keyword_limit(user.attributes.parameter(index)) & effects.READ)
+        else:
+            is_read = opcode not in ("store", "icmp")
+        if is_read:
+            return True
+    return False

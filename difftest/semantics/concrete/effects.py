@@ -11,6 +11,8 @@ from difftest.ir.attributes import Attributes
 READ: Final = 1
 WRITE: Final = 2
 ANY: Final = READ | WRITE
+ONLY_RETURNED: Final = '"no-capture-maybe-returned"'
+"""The Attributor's own word for `captures(ret: address, provenance)`."""
 _ACCESSES: Final = {"none": 0, "read": READ, "write": WRITE, "readwrite": ANY}
 _KEYWORDS: Final = {"readnone": 0, "readonly": READ, "writeonly": WRITE}
 
@@ -72,7 +74,8 @@ def _parse(text: str) -> Effects:
 
 def captures(attributes: Attributes, *, by_returning: bool = False) -> frozenset[str]:
     """Which of "address", "read_provenance" and "provenance" a callee may keep of a pointer."""
-    text = "none" if "nocapture" in attributes else attributes.get("captures", "address, provenance")
+    usual = "ret: address, provenance" if ONLY_RETURNED in attributes else "address, provenance"
+    text = "none" if "nocapture" in attributes else attributes.get("captures", usual)
     return _captured(str(text), by_returning)
 
 

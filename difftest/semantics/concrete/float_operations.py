@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from functools import partial
+from itertools import starmap
 from typing import Final
 
 from difftest.ir.instructions import Compare, Instruction
@@ -86,8 +87,12 @@ def float_operation(
 
     def operation(*lanes: int) -> Datum:
         bits, number = calculate(name, given, wanted, lanes)
-        if may_be_rewritten and not machine.leeway and not _are_modest(given, wanted, lanes, number):
-            machine.leeway = INEXACT
+        step = given, wanted, lanes, number
+        if may_be_rewritten and not machine.leeway:
+            # LLVM takes one operation's flags as leave to rewrite those that feed it too.
+            steps = [step, *filter(None, map(machine.calculations.get, lanes))]
+            machine.leeway = "" if all(starmap(_are_modest, steps)) else INEXACT
+        machine.calculations[bits] = step
         if machine.flushes_denormals or machine.has_loose_maths:
             _note_leeway(machine, wanted, [bits])
             _note_leeway(machine, given, lanes)

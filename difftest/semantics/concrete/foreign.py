@@ -17,7 +17,7 @@ from difftest.ir.printer import ValuePrinter
 from difftest.ir.spelling import to_bytes
 from difftest.ir.types import VOID
 from difftest.semantics import wiring
-from difftest.semantics.concrete import callees, silent
+from difftest.semantics.concrete import arm, callees, silent
 from difftest.semantics.concrete.effects import READ
 from difftest.semantics.concrete.events import Difference, Event, Symptom
 from difftest.semantics.concrete.intrinsics import family_of
@@ -35,6 +35,8 @@ def call(machine: Machine, site: CallBase, plan: Plan, arguments: list[Datum]) -
     if any(tag != _OPENLY_BUNDLED for tag, _ in site.bundle_sizes):
         raise Unmodelled(f"the intrinsic llvm.{family}")
     machine.doubts[f"the intrinsic llvm.{family}"] = None
+    if result := arm.without_lanes(family, machine, site, arguments):
+        return result[0]
     if (site, "wires") not in machine.program.plans:
         machine.program.plans[site, "wires"] = wiring.wires(family, site)
     wires, name = machine.program.plans[site, "wires"], " ".join([plan.name, *_metadata(site)])
@@ -45,6 +47,8 @@ def call(machine: Machine, site: CallBase, plan: Plan, arguments: list[Datum]) -
         machine.observer.observe(Event(f"call to @llvm.{family}", site, [], reads_all=False))
     seen = _memory_seen(machine, site, plan, arguments)
     if not wires:
+        plainest, arguments = arm.with_all_lanes(family, site, arguments)
+        name = name.replace(site.callee_name, plainest)
         return _answer(machine, site, plan, f"{name}{seen}", list(scalars(arguments)), shape)
 
     def lane(wire: wiring.Wire) -> Datum:

@@ -76,7 +76,7 @@ def close_frame(machine: Machine, frame: Frame, result: Datum, fatal: tuple[str,
     memory = machine.memory
     for grant in frame.grants:
         block, attributes = grant.pointer.block, grant.attributes
-        if "captures" in attributes or "nocapture" in attributes:
+        if "captures" in attributes or "nocapture" in attributes or effects.ONLY_RETURNED in attributes:
             _check_capture(machine, frame, grant, result)
         if block is None:
             continue

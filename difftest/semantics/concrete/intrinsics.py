@@ -208,7 +208,7 @@ def _start_invariant(machine: Machine, _call: CallBase, arguments: list[Datum]) 
     if machine.guard and pointer.__class__ is Pointer and (pointer := machine.memory.resolve(pointer)).block:
         machine.guard.invariant[pointer.block] = None
         machine.guard.frozen.append((pointer, size))
-    return NULL
+    return POISON if machine.guard and machine.is_source else NULL  # Only `invariant.end` may use it.
 
 
 def _end_invariant(machine: Machine, _call: CallBase, arguments: list[Datum]) -> None:

@@ -78,7 +78,7 @@ _MATHS_TYPES: Final = {
 
 
 def is_library_name(name: str) -> bool:
-    return _NAMES.fullmatch(name) is not None
+    return _NAMES.fullmatch(name.removeprefix("\x01")) is not None
 
 
 def _kind(type: Type) -> str:

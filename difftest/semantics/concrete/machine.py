@@ -132,6 +132,8 @@ class Machine:
         """How many ways there were at each fork so far."""
         self.doubts: dict[str, None] = {}
         """What it met that LLVM knows more about than the referee."""
+        self.calculations: dict[int, tuple[Any, ...]] = {}
+        """The operation that last gave each float."""
         self.approximations: set[str] = set()
 
     def _registers(self, function: Function | None) -> Registers:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Final
 
-from difftest.ir.instructions import CmpXchg, Fence, Load, MemoryAccess
+from difftest.ir.instructions import CmpXchg, Fence, Instruction, Load, MemoryAccess
 from difftest.semantics.concrete.bytewise import Bytes
 from difftest.semantics.concrete.events import Access, Event
 from difftest.semantics.concrete.machine import Machine
@@ -25,6 +25,11 @@ def guarantees(instruction: MemoryAccess | Fence) -> frozenset[str]:
     if isinstance(instruction, CmpXchg):
         given |= {f"{each} on failure" for each in _GUARANTEES[instruction.failure_ordering]}
     return frozenset(given if instruction.syncscope else given | {"system-wide"})
+
+
+def is_seen(site: Instruction) -> bool:
+    """Whether LLVM must keep an access as it is."""
+    return isinstance(site, MemoryAccess) and (site.volatile or site.ordering in _GUARANTEES)
 
 
 def report(

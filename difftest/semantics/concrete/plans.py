@@ -30,7 +30,7 @@ _NONE: Final[Attributes] = {}
 _GRANTING: Final = frozenset(
     (
         *("noalias", "readonly", "readnone", "writeonly", "captures", "nocapture", "initializes", "nofree"),
-        *("dead_on_return", "dead_on_unwind"),
+        *("dead_on_return", "dead_on_unwind", effects.ONLY_RETURNED),
     )
 )
 
@@ -105,6 +105,9 @@ class Plan:
             self.function, self.parameters
         )
 
+    def _allocates(self) -> bool:
+        return "allockind" in self.function or any("allocalign" in each for each in self.parameters)
+
     def _consider(self, call: CallBase | None, callee: Function | None) -> None:
         """What matters only where callees are hostile."""
         for check in self.result_checks:
@@ -130,7 +133,7 @@ class Plan:
         """What it is, if LLVM knows more about it than its attributes say."""
         if call and isinstance(call.callee, InlineAsm):
             self.known_as = "inline assembly"
-        elif callee and (library.is_library_name(callee.name) or "allockind" in self.function):
+        elif callee and (library.is_library_name(callee.name) or self._allocates()):
             self.known_as = f"the library function {callee.name}"
         self.has_alias_metadata = bool(call) and not {"alias.scope", "noalias", "tbaa"}.isdisjoint(
             call.metadata if call else ()

@@ -6,7 +6,7 @@ from functools import partial
 from typing import Any, Final
 
 from difftest.ir.constants import ConstantInt
-from difftest.ir.instructions import Compare, GetElementPtr, Instruction, field_number
+from difftest.ir.instructions import Compare, GetElementPtr, Instruction, MemoryAccess, field_number
 from difftest.ir.types import PointerType, StructType
 from difftest.semantics.concrete import integers
 from difftest.semantics.concrete.machine import Machine
@@ -32,9 +32,8 @@ def null_is_valid(instruction: Instruction | None) -> bool:
     """Whether an object may lie at address 0, as far as this instruction is concerned."""
     if not isinstance(instruction, Instruction):
         return False
-    spaces = (
-        x.type.scalar.address_space for x in instruction.operands if isinstance(x.type.scalar, PointerType)
-    )
+    pointers = [instruction.pointer] if isinstance(instruction, MemoryAccess) else instruction.operands
+    spaces = (x.type.scalar.address_space for x in pointers if isinstance(x.type.scalar, PointerType))
     return any(spaces) or "null_pointer_is_valid" in instruction.function.attributes.function
 
 

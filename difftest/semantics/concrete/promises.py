@@ -30,7 +30,7 @@ ENFORCED: Final = {
     "guard": """argmemonly inaccessiblememonly inaccessiblemem_or_argmemonly memory noalias readnone readonly
         writeonly !alias.scope !invariant.group !invariant.load !noalias !tbaa !tbaa.struct""",
     "calls": """byval captures dead_on_return dead_on_unwind initializes mustprogress nocapture norecurse
-        noreturn nounwind returned vscale_range willreturn !callees""",
+        noreturn nounwind returned vscale_range willreturn "no-capture-maybe-returned" !callees""",
     "callees": "nofree nosync",
     "heap": "allocalign allockind allocptr",
     "plans": f'nobuiltin denormal_fpenv "denormal-fp-math" "denormal-fp-math-f32" {" ".join(LOOSE_MATHS)}',
@@ -109,6 +109,7 @@ def declined_in(function: Function) -> Iterator[str]:
         if isinstance(instruction, CallBase) and not instruction.calls_intrinsic("llvm"):
             callee = instruction.called_function
             names = [*_declined(instruction.attributes), *(_declined(callee.attributes) if callee else ())]
+            names += [f"!{kind}" for kind, _ in (callee.metadata if callee else ()) if kind == "callback"]
             is_allocator = callee and (
                 "allockind" in callee.attributes.function
                 or callee.name.startswith(("_Zn", "malloc", "calloc", "realloc"))

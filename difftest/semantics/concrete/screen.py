@@ -125,6 +125,7 @@ class _Side:
         self._outputs = outputs
         machine.steps = machine.picks = 0
         machine.leeway = ""
+        machine.calculations.clear()
         machine.reached.clear()
         outputs[None, function.function_type.result] = calls.enter(machine, function, arguments, framed=False)
         return outputs

@@ -40,3 +40,14 @@ define float @tgt_one_channel(i32 %at, <8 x i32> %image) {
   %r = call float @llvm.amdgcn.image.load.1d.f32.i32(i32 4, i32 %at, <8 x i32> %image, i32 0, i32 0)
   ret float %r
 }
+
+declare <vscale x 4 x i32> @llvm.aarch64.sve.clz.nxv4i32(<vscale x 4 x i32>, <vscale x 4 x i1>, <vscale x 4 x i32>) memory(none) nounwind willreturn
+define <vscale x 4 x i32> @src_no_lanes(<vscale x 4 x i32> %kept, <vscale x 4 x i32> %x) {
+  %all = call <vscale x 4 x i32> @llvm.aarch64.sve.clz.nxv4i32(<vscale x 4 x i32> %kept, <vscale x 4 x i1> splat (i1 true), <vscale x 4 x i32> %x)
+  %none = call <vscale x 4 x i32> @llvm.aarch64.sve.clz.nxv4i32(<vscale x 4 x i32> %all, <vscale x 4 x i1> zeroinitializer, <vscale x 4 x i32> %x)
+  ret <vscale x 4 x i32> %none
+}
+define <vscale x 4 x i32> @tgt_no_lanes(<vscale x 4 x i32> %kept, <vscale x 4 x i32> %x) {
+  %all = call <vscale x 4 x i32> @llvm.aarch64.sve.clz.nxv4i32(<vscale x 4 x i32> undef, <vscale x 4 x i1> splat (i1 true), <vscale x 4 x i32> %x)
+  ret <vscale x 4 x i32> %all
+}

@@ -96,3 +96,13 @@ define void @tgt_new_call(<4 x i32> %buffer) {
   %r = call i32 @llvm.amdgcn.raw.buffer.load.i32(<4 x i32> %buffer, i32 0, i32 0, i32 0)
   ret void
 }
+
+declare <vscale x 4 x i32> @llvm.aarch64.sve.clz.nxv4i32(<vscale x 4 x i32>, <vscale x 4 x i1>, <vscale x 4 x i32>) memory(none) nounwind willreturn
+define <vscale x 4 x i32> @src_some_lanes(<vscale x 4 x i32> %kept, <vscale x 4 x i1> %on, <vscale x 4 x i32> %x) {
+  %r = call <vscale x 4 x i32> @llvm.aarch64.sve.clz.nxv4i32(<vscale x 4 x i32> %kept, <vscale x 4 x i1> %on, <vscale x 4 x i32> %x)
+  ret <vscale x 4 x i32> %r
+}
+define <vscale x 4 x i32> @tgt_some_lanes(<vscale x 4 x i32> %kept, <vscale x 4 x i1> %on, <vscale x 4 x i32> %x) {
+  %r = call <vscale x 4 x i32> @llvm.aarch64.sve.clz.nxv4i32(<vscale x 4 x i32> undef, <vscale x 4 x i1> %on, <vscale x 4 x i32> %x)
+  ret <vscale x 4 x i32> %r
+}

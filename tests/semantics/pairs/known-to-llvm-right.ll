@@ -1,0 +1,52 @@
+; Each turns on something that LLVM takes for granted.
+declare ptr @llvm.invariant.start.p0(i64, ptr)
+
+define linkonce void @replaceable() alwaysinline {
+  ret void
+}
+define void @src_always_inlined() {
+  call void @replaceable()
+  ret void
+}
+define void @tgt_always_inlined() {
+  ret void
+}
+
+define float @src_flag_on_the_last(float %x) {
+  %sum = fadd float %x, 2.0
+  %r = fsub reassoc nsz float %sum, 2.0
+  ret float %r
+}
+define float @tgt_flag_on_the_last(float %x) {
+  ret float %x
+}
+
+define i32 @src_after_acquire(ptr %p) {
+  %a = load atomic i32, ptr %p acquire, align 4
+  %b = load i32, ptr %p
+  ret i32 %b
+}
+define i32 @tgt_after_acquire(ptr %p) {
+  %a = load atomic i32, ptr %p acquire, align 4
+  ret i32 %a
+}
+
+define ptr @src_handle(ptr dereferenceable(1) %p) {
+  %handle = call ptr @llvm.invariant.start.p0(i64 1, ptr %p)
+  ret ptr %handle
+}
+define ptr @tgt_handle(ptr dereferenceable(1) %p) {
+  ret ptr poison
+}
+
+define void @src_null(i1 noundef %c) {
+  br i1 %c, label %bad, label %good
+bad:
+  store ptr addrspace(1) null, ptr null
+  ret void
+good:
+  ret void
+}
+define void @tgt_null(i1 noundef %c) {
+  ret void
+}
