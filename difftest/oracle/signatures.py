@@ -140,7 +140,7 @@ def _instruction_in(message: str) -> str:
         intrinsic = re.search(r"intrinsic\(@([\w.]+)", message)
         return f"{opcode[0]} {intrinsic[1]}" if intrinsic else opcode[0]
     opcode = re.search(r"unable to translate instruction: (\w+)", message)
-    intrinsic = re.search(r"[@ ](llvm(?:\.(?!(?:nx)?v\d|[ifp]\d|bf16)\w+)+)", message)
+    intrinsic = re.search(r"[@ ](llvm(?:\.(?!(?:nx)?v\d|[aifp]\d|bf16|sl?_)\w+)+)", message)
     return " ".join(found[1] for found in (opcode, opcode and intrinsic) if found)
 
 
