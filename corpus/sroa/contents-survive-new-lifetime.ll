@@ -10,7 +10,7 @@
 ; WRONG-NEXT: declare void @llvm.lifetime.end.p0(ptr captures(none)) #{{[0-9]+}}
 ; WRONG-EMPTY:
 ; WRONG-NEXT: attributes #{{[0-9]+}} = { nocallback nofree nosync nounwind willreturn memory(argmem: readwrite) }
-; difftest: {"format": 1, "target": "sroa", "settings": {"mode": "modify-cfg"}, "verdict": "miscompile", "blame": "llvm", "signature": "old contents survive the start of a new lifetime", "llvm": "22.1.0", "status": "open", "upstream": "https://github.com/llvm/llvm-project/pull/191909", "note": "Promotion ignores lifetime markers, so a slot that should be undef again still holds its old poison."}
+; difftest: {"format": 1, "target": "sroa", "settings": {"mode": "modify-cfg"}, "verdict": "miscompile", "blame": "llvm", "signature": "old contents survive the start of a new lifetime", "llvm": "22.1.0", "status": "open", "upstream": "https://github.com/llvm/llvm-project/pull/191909", "note": "Promotion ignores lifetime markers, so a slot that should be undef again still holds its old poison.", "triage": {"harm": "poison", "confirmed": "LangRef: 'llvm.lifetime.start' Intrinsic, after which the object is uninitialised, and so not poison", "from_c": "Only by reading an uninitialised variable.", "found": "campaign"}}
 
 define i8 @f() {
   %slot = alloca i8

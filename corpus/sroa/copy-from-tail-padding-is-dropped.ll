@@ -12,7 +12,7 @@
 ; WRONG-NEXT: declare void @llvm.memcpy.p0.p0.i64(ptr noalias writeonly captures(none), ptr noalias readonly captures(none), i64, i1 immarg) #{{[0-9]+}}
 ; WRONG-EMPTY:
 ; WRONG-NEXT: attributes #{{[0-9]+}} = { nocallback nofree nounwind willreturn memory(argmem: readwrite) }
-; difftest: {"format": 1, "target": "sroa", "settings": {"mode": "modify-cfg"}, "verdict": "miscompile", "blame": "llvm", "signature": "data is lost from a slot whose type has tail padding", "llvm": "22.1.0", "status": "open", "note": "A memcpy that reaches into the tail padding of the slot's type is cut in two; the slot is reused for the first part, whose copy is then deleted with the original."}
+; difftest: {"format": 1, "target": "sroa", "settings": {"mode": "modify-cfg"}, "verdict": "miscompile", "blame": "llvm", "signature": "data is lost from a slot whose type has tail padding", "llvm": "22.1.0", "status": "open", "note": "A memcpy that reaches into the tail padding of the slot's type is cut in two; the slot is reused for the first part, whose copy is then deleted with the original.", "triage": {"harm": "value", "confirmed": "native: the C program prints 0, not -64", "from_c": "A memcpy from a long double that reaches into its padding.", "found": "campaign", "tracker": "none found"}}
 
 define void @f(ptr %out, <3 x i32> noundef %v) {
   %slot = alloca <3 x i32>

@@ -17,7 +17,7 @@
 ; WRONG-NEXT: declare void @halt() #{{[0-9]+}}
 ; WRONG-EMPTY:
 ; WRONG-NEXT: attributes #{{[0-9]+}} = { noreturn memory(none) }
-; difftest: {"format": 1, "target": "sroa", "verdict": "miscompile", "blame": "llvm", "signature": "a load is hoisted above a call that does not return", "llvm": "22.1.0", "status": "open", "note": "A load through a phi moves into the predecessors if nothing before it writes; whether a call before it returns is not asked."}
+; difftest: {"format": 1, "target": "sroa", "verdict": "miscompile", "blame": "llvm", "signature": "a load is hoisted above a call that does not return", "llvm": "22.1.0", "status": "open", "note": "A load through a phi moves into the predecessors if nothing before it writes; whether a call before it returns is not asked.", "triage": {"harm": "value", "confirmed": "native: the C program dies of a segmentation fault, where it should wait", "from_c": "A load through one of two pointers, after a call that may loop for ever.", "found": "campaign", "tracker": "none found"}}
 
 define i8 @f(i1 noundef %c) {
 entry:
