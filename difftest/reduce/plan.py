@@ -19,6 +19,7 @@ from difftest.reduce.search import OutOfTime, Search
 
 _FIRST_PATIENCE = 12
 _TESTS_TO_SPARE = 120  # A reduction that took fewer can afford a second attempt.
+_PROMISING = 1.5  # One that is still more times as large as the first after the coarse passes is given up.
 _FEWEST_INSTRUCTIONS = 2  # One that matters, and a return.
 
 
@@ -41,7 +42,9 @@ def minimise(
             search.run_once(first, _FIRST_PATIENCE)
         opened = search.current
         if _restate_as_printed(search) or _reduce_as_spelt(search):
-            _reduce_module(search, extra_passes, plain_settings)
+            _settle(search, plain_settings)
+            _rough_out(search, extra_passes)
+            _finish(search, extra_passes, plain_settings)
             if detour:
                 _take_detour(search, search.best, detour, extra_passes)
                 _take_detour(search, opened, detour, extra_passes)
@@ -58,14 +61,18 @@ def _reduce_as_spelt(search: Search) -> bool:
     return _restate_as_printed(search)
 
 
-def _reduce_module(
-    search: Search, extra_passes: Sequence[Pass], plain_settings: Sequence[Mapping[str, str]]
-) -> None:
-    _settle(search, plain_settings)
+def _rough_out(search: Search, extra_passes: Sequence[Pass]) -> None:
     search.run_once(remove_function_bodies, _FIRST_PATIENCE)
     search.run_once(STRIPPING)
     _cut_down(search)
-    for once in (*COARSE, *extra_passes, POLISHING, *TIDYING):
+    for once in (*COARSE, *extra_passes):
+        search.run_once(once)
+
+
+def _finish(
+    search: Search, extra_passes: Sequence[Pass], plain_settings: Sequence[Mapping[str, str]]
+) -> None:
+    for once in (POLISHING, *TIDYING):
         search.run_once(once)
     while True:
         search.run([*COARSE, *extra_passes, *FINE, *TIDYING])
@@ -82,7 +89,9 @@ def _take_detour(search: Search, start: Case, detour: Pass, extra_passes: Sequen
     for index in range(moves.count):
         case = moves.make(range(index, index + 1))
         if case and _opcodes(case) != _opcodes(start) and search.restate(case):
-            _reduce_module(search, extra_passes, ())
+            _rough_out(search, extra_passes)
+            if search.instructions <= _PROMISING * rank(search.best).instructions:
+                _finish(search, extra_passes, ())
             return
 
 
