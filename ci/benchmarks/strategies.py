@@ -1,50 +1,43 @@
-"""Generating, mutating and guided fuzzing at equal time: model branches reached and distinct findings.
+"""Generating, guided fuzzing and mutating at equal CPU time: cases, distinct findings and model branches.
 
-python -m ci.benchmarks.strategies FOLDER_TO_MUTATE [--time 2m] [--target T]...
+python -m ci.benchmarks.strategies [--seconds 60] [--target T]... [--mutate FOLDER] [ARGUMENTS OF DIFFTEST...]
+
+Branches are counted with `--coverage`, which slows both sides alike and so flatters the slower one.
 """
 
 import argparse
-import subprocess
-import sys
 import tempfile
 from pathlib import Path
 
+from ci.benchmarks.recall import campaign, list_findings
 from difftest.campaign.branches import load_arcs, model_branches
 from difftest.checks.registry import all_targets
-from difftest.store.summary import Summary
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("folder")
-    parser.add_argument("--time", default="2m")
+    parser.add_argument("--seconds", type=float, default=60, help="for each strategy and target")
     parser.add_argument("--seed", default="1")
     parser.add_argument("--target", action="append")
-    parser.add_argument("--keep", type=Path, help="a folder to keep the runs in")
-    options = parser.parse_args()
-    targets = options.target or [each.name for each in all_targets()]
-    common = ["--seed", options.seed, "--time", options.time, "--coverage", "--no-reduce"]
-    common += [f"--target={target}" for target in targets]
-    with tempfile.TemporaryDirectory() as scratch:
-        strategies = {
-            "run": ["run"],
-            "mutate": ["run", "--mutate", options.folder],
-            "fuzz": ["fuzz", "--inputs", f"{scratch}/inputs"],
-        }
-        print(f"{'':8}{'target':8}{'cases':>7}{'branches':>14}{'findings':>10}")
-        for name, command in strategies.items():
-            out = Path(options.keep or scratch, name)
-            subprocess.run(
-                [sys.executable, "-m", "difftest", *command, *common, "--out", out], stdout=subprocess.DEVNULL
-            )
-            summary, arcs = Summary.load(out), load_arcs(out)
-            for target in targets:
-                files = model_branches(arcs, [target])
-                branches = f"{sum(file.reached for file in files)}/{sum(file.total for file in files)}"
-                found = sum(finding.target == target for finding in summary.ordered_findings(malformed=False))
-                print(
-                    f"{name:8}{target:8}{summary.targets[target].cases:7}{branches:>14}{found:10}", flush=True
-                )
+    parser.add_argument("--mutate", metavar="FOLDER")
+    parser.add_argument("--list", action="store_true", help="each finding too, as `recall` does")
+    options, passed_on = parser.parse_known_args()
+    print(f"{'':16}{'cases':>7}{'branches':>12}{'findings':>10}{'first at':>10}")
+    for target in options.target or [each.name for each in all_targets()]:
+        with tempfile.TemporaryDirectory() as scratch:
+            strategies = {"run": ["run"], "fuzz": ["fuzz", f"--inputs={scratch}/inputs"]}
+            strategies |= {"mutate": ["run", "--mutate", options.mutate]} if options.mutate else {}
+            for name, command in strategies.items():
+                out, common = Path(scratch, name), [f"--seed={options.seed}", f"--target={target}"]
+                summary, first = campaign([*command, *common, *passed_on], options.seconds, out)
+                files = model_branches(arcs, [target]) if (arcs := load_arcs(out)) else []
+                branches = f"{sum(it.reached for it in files)}/{sum(it.total for it in files)}" * bool(files)
+                found = [each.id for each in summary.findings.values() if not each.malformed]
+                soonest = f"{min(first[it] for it in found):.0f} s" if found else ""
+                cases = summary.targets[target].cases
+                print(f"{target:8}{name:8}{cases:7}{branches:>12}{len(found):10}{soonest:>10}", flush=True)
+                if options.list:
+                    list_findings(target, summary, first)
 
 
 if __name__ == "__main__":

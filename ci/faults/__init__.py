@@ -10,6 +10,7 @@ import textwrap
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import cache
 from types import CodeType
 from typing import Any
 
@@ -39,6 +40,7 @@ class Fault:
             function.__code__ = sound
 
 
+@cache
 def _compiled(source: str, original: CodeType) -> CodeType:
     # The enclosing function gives the new code the same free variables, such as the cell behind super().
     wrapped = f"def scope({', '.join(original.co_freevars)}):\n" + textwrap.indent(source, "    ")

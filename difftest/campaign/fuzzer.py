@@ -1,8 +1,7 @@
 """One Atheris process: `python -m difftest.campaign.fuzzer TARGET PACKAGES LIBFUZZER_ARGUMENTS...`.
 
-Only the target's model is instrumented. It mirrors LLVM's branches, so new coverage there is a new path
-through LLVM. So is a new one of a result's `signals`. A finding is passed on and never raised, so the
-fuzzer goes on after it.
+The guide is the branches of the target's model, which mirror LLVM's; what LLVM itself counts; and a result's
+`signals`. A finding is passed on and never raised, so the fuzzer goes on after it.
 """
 
 from __future__ import annotations
@@ -18,11 +17,13 @@ import zlib
 from collections.abc import Callable
 from contextlib import nullcontext
 from multiprocessing.connection import Connection
+from pathlib import Path
 from typing import NamedTuple
 
 from difftest.campaign import branches
 from difftest.campaign.batches import Outcome
 from difftest.campaign.bench import Bench
+from difftest.campaign.breeding import MAX_INPUT_BYTES, Breeder
 from difftest.campaign.cases import drawn, generate, is_malformed_turn
 from difftest.ir.case import Case
 from difftest.ir.choices import ByteChoices
@@ -32,17 +33,16 @@ from difftest.workers.pools import leave
 from difftest.workers.tuning import tune_python
 
 CONNECTION_VARIABLE = "DIFFTEST_FUZZER_CONNECTION"
-MAX_INPUT_BYTES = 8192
 _REPORT_SECONDS = 0.25
-_SIGNAL_COUNTERS = 1 << 15
+_SIGNAL_COUNTERS = 1 << 18
 _LIBFUZZER_FLAGS = (
     *(f"-max_len={MAX_INPUT_BYTES}", "-len_control=0", f"-artifact_prefix={tempfile.gettempdir()}/difftest-"),
-    *(
-        "-timeout=86400",
-        "-rss_limit_mb=0",
-        "-handle_term=0",
-        "-report_slow_units=86400",
-    ),  # difftest has its own limits
+    # The breeder alone makes inputs.
+    *("-mutate_depth=1", "-reduce_inputs=0", "-cross_over=0"),
+    # Nearly every case takes some branch a new number of times.
+    "-use_counters=0",
+    # difftest has its own limits.
+    *("-timeout=86400", "-rss_limit_mb=0", "-handle_term=0", "-report_slow_units=86400"),
 )
 
 
@@ -52,12 +52,16 @@ class Assignment(NamedTuple):
 
 
 class _Driver:
-    def __init__(self, target: str, connection: Connection | None, count: Callable[[str], object]) -> None:
+    def __init__(
+        self, target: str, inputs: Path, connection: Connection | None, count: Callable[[int], object]
+    ) -> None:
         """With no connection, outcomes go nowhere: libFuzzer is only measuring coverage."""
         self._connection, self._count = connection, count
         assignment: Assignment = connection.recv() if connection else Assignment(Bench(Llvm()))
         self._bench, self._traced = assignment.bench.here(target), assignment.traced
         self._outcome, self._since = Outcome(target), time.monotonic()
+        self.breeder = Breeder(inputs)
+        self._bench.llvm.take_counts()
 
     def test_one_input(self, data: bytes) -> None:
         outcome, choices = self._outcome, ByteChoices(data)
@@ -69,20 +73,28 @@ class _Driver:
         except Exception as error:
             outcome.count_unmade(f"a {outcome.target} case from Atheris's bytes", error)
         else:
-            self._judge(case, choices)
+            if self.breeder.is_new(case):
+                self.breeder.note(data, 0 if self._judge(case, choices) else choices.consumed)
         outcome.seconds = time.monotonic() - self._since
         if outcome.seconds >= _REPORT_SECONDS:
             self._send(outcome)
             self._outcome, self._since = Outcome(outcome.target), time.monotonic()
 
-    def _judge(self, case: Case, choices: ByteChoices) -> None:
+    def _judge(self, case: Case, choices: ByteChoices) -> bool:
+        """Whether it is a finding."""
         try:
             with branches.tracing(self._outcome.arcs) if self._traced else nullcontext():
                 result = self._outcome.judge(case, choices, None, self._bench)
-            for each in result.signals:
-                self._count(each)
         except Exception as error:
             self._send(DifftestError(f"cannot judge a {case.target} case: {error!r}"))
+            return True
+        counts = self._bench.llvm.take_counts()
+        if not result.findings:  # Naming one runs LLVM on many other modules.
+            for place, times in counts.items():
+                self._count(place << 2 | min(times.bit_length() - 1, 3))
+        for each in result.signals:
+            self._count(zlib.crc32(each.encode(errors="replace")))
+        return bool(result.findings)
 
     def _send(self, message: Outcome | DifftestError) -> None:
         try:
@@ -93,26 +105,35 @@ class _Driver:
 
 
 def main(target: str, packages: str, *arguments: str) -> None:
-    """The model's packages are given, because asking the target for them would load them uninstrumented."""
+    """The model's packages are given, because asking the target for them would load them uninstrumented.
+
+    The last argument is the folder of inputs.
+    """
     import atheris
 
     tune_python()
     signal.signal(signal.SIGTERM, leave)
     models = list(filter(None, packages.split(",")))
-    with atheris.instrument_imports(include=models):
+    hooks = atheris.instrument_imports(include=models)
+    hooks._trace_dataflow = False  # Compared values are no bytes of the input, and tracing them is dear.
+    with hooks:
         for model in models:
             path = getattr(importlib.import_module(model), "__path__", [])
             for module in pkgutil.walk_packages(path, f"{model}."):
                 importlib.import_module(module.name)
     counters = [atheris._reserve_counter() for _ in range(_SIGNAL_COUNTERS)]
 
-    def count(seen: str) -> None:
-        """libFuzzer takes each signal for a branch of its own."""
-        atheris._trace_branch(counters[zlib.crc32(seen.encode(errors="replace")) % len(counters)])
+    def count(seen: int) -> None:
+        """libFuzzer takes each number for a branch of its own."""
+        atheris._trace_branch(counters[seen % len(counters)])
 
     descriptor = os.environ.pop(CONNECTION_VARIABLE, None)
-    driver = _Driver(target, Connection(int(descriptor)) if descriptor else None, count)
-    atheris.Setup(["./fuzzer", *_LIBFUZZER_FLAGS, *arguments], driver.test_one_input)
+    driver = _Driver(target, Path(arguments[-1]), Connection(int(descriptor)) if descriptor else None, count)
+    atheris.Setup(
+        ["./fuzzer", *_LIBFUZZER_FLAGS, *arguments],
+        driver.test_one_input,
+        custom_mutator=driver.breeder.mutant,
+    )
     atheris.Fuzz()
 
 

@@ -19,7 +19,8 @@ from contextlib import suppress
 from multiprocessing.connection import Connection, Pipe, wait
 from pathlib import Path
 
-from difftest.campaign.fuzzer import CONNECTION_VARIABLE, MAX_INPUT_BYTES, Assignment
+from difftest.campaign.breeding import MAX_INPUT_BYTES
+from difftest.campaign.fuzzer import CONNECTION_VARIABLE, Assignment
 from difftest.campaign.run import MAX_RESERVED_SHARE, POLL_SECONDS, Campaign
 from difftest.checks.registry import target_named
 from difftest.ir.errors import DifftestError

@@ -17,7 +17,7 @@ _DEFAULT_SECONDS = 60
 @campaigns.inputs
 @click.option("--minimise", is_flag=True, help="Only shrink --inputs to those that add coverage.")
 def command(jobs: int, inputs: Path, minimise: bool, out: Path | None, **arguments: Any) -> int:
-    """Run a campaign guided by coverage of the models, with Atheris."""
+    """Run a campaign guided by coverage of the models and of LLVM, with Atheris."""
     from difftest.campaign import guided
     from difftest.campaign.launch import conduct, prepare
     from difftest.checks.registry import all_targets

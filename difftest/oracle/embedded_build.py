@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -22,6 +23,8 @@ class EmbeddedBuild(Llvm):
     def __init__(self, directory: Path | None = None, limits: Limits | None = None) -> None:
         super().__init__(directory, limits)
         self.reference = self
+        self._is_counting = False
+        self._counts: Counter[int] = Counter()
         self._workers: dict[str, Worker] = {}
 
     def close(self) -> None:
@@ -32,6 +35,10 @@ class EmbeddedBuild(Llvm):
         self._early.clear()
         for worker in self._workers.values():
             worker.is_stale = True
+
+    def take_counts(self) -> Mapping[int, int]:
+        counts, self._counts, self._is_counting = self._counts, Counter(), True
+        return counts
 
     @cached_property
     def version(self) -> str:
@@ -81,8 +88,12 @@ class EmbeddedBuild(Llvm):
         return self.to_bitcode(module, options), self.normalize(module)
 
     def call(self, job: str, *arguments: object, options: Iterable[str] = (), fresh: bool = False) -> Any:
-        request = Request(job, arguments, tuple(options), self.limits.seconds_for(arguments))
+        request = Request(
+            job, arguments, tuple(options), self.limits.seconds_for(arguments), self._is_counting
+        )
         answer = self._ask(request, fresh=fresh)
+        if answer.counts:
+            self._counts.update(answer.counts)
         if answer.error:
             raise answer.error
         return answer.value

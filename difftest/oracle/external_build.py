@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import re
 import textwrap
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
@@ -49,6 +49,9 @@ class ExternalBuild(Llvm):
     def close(self) -> None:
         self._shortcuts.close()
         super().close()
+
+    def take_counts(self) -> Mapping[int, int]:
+        return self._shortcuts.take_counts()
 
     def confirm(self, taken: Sequence[Run]) -> bool:
         if not taken or self._shortcuts.confirm(taken):

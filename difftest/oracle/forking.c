@@ -2,18 +2,22 @@
  * initialising LLVM is most of what a tool costs on a small module. See forking.py for the other end.
  *
  * A request is the command line, with standard input, output and error attached. The replies are the
- * child's process id and then its wait status. */
+ * child's process id and then its wait status. Standard output is a file, in which the children record the
+ * edges that they passed, if the tool, LLVM or a plug-in was built with SanitizerCoverage's counters. */
 #define _GNU_SOURCE
 #include <dlfcn.h>
+#include <fcntl.h>
+#include <link.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 typedef int Main(int, char **, char **);
 typedef int Start(Main *, int, char **, void *, void *, void *, void *);
-enum { REQUESTS = 0, STREAMS = 3, MOST_BYTES = 1 << 16 };
+enum { REQUESTS = 0, STREAMS = 3, MOST_BYTES = 1 << 16, EDGES = 1 << 16 };
 
 static Main *tool_main;
 static char text[MOST_BYTES], *words[MOST_BYTES + 1];
@@ -23,10 +27,37 @@ static void reply(int number) {
     _exit(0);
 }
 
+static unsigned char *edges; /* and then whether they are wanted */
+
+static int record_edges_of(struct dl_phdr_info *object, size_t unused_size, void *unused) {
+  int file = open(*object->dlpi_name ? object->dlpi_name : "/proc/self/exe", O_RDONLY);
+  ElfW(Ehdr) header;
+  ElfW(Shdr) sections[256];
+  if (pread(file, &header, sizeof header, 0) == sizeof header && header.e_shstrndx < header.e_shnum &&
+      pread(file, sections, sizeof sections, header.e_shoff) >= (ssize_t)(header.e_shnum * sizeof *sections))
+    for (ElfW(Shdr) *section = sections; section < sections + header.e_shnum; section++) {
+      char name[sizeof "__sancov_cntrs"];
+      if (section->sh_flags != (SHF_ALLOC | SHF_WRITE) ||
+          pread(file, name, sizeof name, sections[header.e_shstrndx].sh_offset + section->sh_name) < 0 ||
+          memcmp(name, "__sancov_cntrs", sizeof name))
+        continue;
+      const unsigned char *counters = (unsigned char *)object->dlpi_addr + section->sh_addr;
+      for (size_t at = 0; at < section->sh_size; at++)
+        if (counters[at])
+          edges[(section->sh_addr + at) % EDGES] |= counters[at];
+    }
+  close(file);
+  return 0;
+}
+
+static void record_edges(void) { dl_iterate_phdr(record_edges_of, NULL); }
+
 static int serve(int count, char **unused_words, char **unused_environment) {
   /* What the tool starts in its turn sees the user's environment. */
   const char *others = strchr(getenv("LD_PRELOAD"), ' ');
   others ? setenv("LD_PRELOAD", others + 1, 1) : unsetenv("LD_PRELOAD");
+  if ((edges = mmap(NULL, EDGES + 1, PROT_READ | PROT_WRITE, MAP_SHARED, STDOUT_FILENO, 0)) == MAP_FAILED)
+    _exit(0);
   for (reply(0);;) {
     int streams[STREAMS], status;
     _Alignas(struct cmsghdr) char attached[CMSG_SPACE(sizeof streams)];
@@ -48,6 +79,8 @@ static int serve(int count, char **unused_words, char **unused_environment) {
       count = 0;
       for (char *word = text; word < text + size; word += strlen(word) + 1)
         words[count++] = word;
+      if (edges[EDGES])
+        atexit(record_edges);
       return tool_main(count, words, environ);
     }
     for (int each = 0; each < STREAMS; each++)

@@ -5,7 +5,9 @@ That takes a C compiler, for `forking.c`, and a Linux program that links the C l
 
 from __future__ import annotations
 
+import mmap
 import os
+import re
 import select
 import socket
 import struct
@@ -17,10 +19,12 @@ from functools import cache
 from pathlib import Path
 from typing import IO
 
+from difftest.oracle.protocol import scratch_file
 from difftest.oracle.worker import WorkerLost, stop
 
 _NUMBER = struct.Struct("i")
 _SECONDS_TO_START = 30
+_EDGES = 1 << 16
 
 
 def is_program(path: Path) -> bool:
@@ -28,6 +32,13 @@ def is_program(path: Path) -> bool:
     with suppress(OSError), path.open("rb") as file:
         return sys.platform == "linux" and file.read(4) == b"\x7fELF"
     return False
+
+
+def counts_edges(binary: Path) -> bool:
+    """Whether it has SanitizerCoverage's counters. The names of sections lie at the end."""
+    with binary.open("rb") as file:
+        file.seek(max(0, binary.stat().st_size - (1 << 16)))
+        return b"\0__sancov_cntrs\0" in file.read()
 
 
 @cache
@@ -51,11 +62,13 @@ class HeldTool:
             raise WorkerLost
         preloaded = f"/proc/self/fd/{library} {environment.get('LD_PRELOAD', '')}".strip()
         self._socket, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
-        with theirs:
+        with theirs, scratch_file() as edges:
+            edges.truncate(_EDGES + 1)
+            self._edges = mmap.mmap(edges.fileno(), _EDGES + 1)
             process = subprocess.Popen(
                 [path, "--version"],  # which ends a tool that ignores the library
                 stdin=theirs.fileno(),
-                stdout=subprocess.DEVNULL,
+                stdout=edges,
                 stderr=subprocess.DEVNULL,
                 env={**environment, "LD_PRELOAD": preloaded, "LD_BIND_NOW": "1"},
                 pass_fds=[library],
@@ -78,6 +91,12 @@ class HeldTool:
         os.close(stdout[1])
         os.close(stderr[1])
         return Fork(self, os.fdopen(stdout[0], "rb", 0), os.fdopen(stderr[0], "rb", 0))
+
+    def take_edges(self) -> list[tuple[int, int]]:
+        """Those that the runs have passed since this was last called, and how often. None before that."""
+        passed = [(found.start(), found[0][0]) for found in re.finditer(rb"[^\0]", self._edges[:_EDGES])]
+        self._edges[:] = bytes(_EDGES) + b"\1"
+        return passed
 
     def has_reply(self, seconds: float) -> bool:
         return bool(select.select([self._socket], [], [], seconds)[0])

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property
@@ -211,6 +211,13 @@ class Llvm:
             yield self._taken
         finally:
             self._taken = outer
+
+    def take_counts(self) -> Mapping[int, int]:
+        """How often LLVM has passed each place that it counts, since this was last called.
+
+        The embedded LLVM counts its statistics, and a build with SanitizerCoverage its edges.
+        """
+        raise NotImplementedError
 
     def confirm(self, taken: Sequence[Any]) -> bool:
         """Whether the tools themselves give what the shortcuts gave. If not, none is taken again."""

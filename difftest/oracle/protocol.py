@@ -14,11 +14,14 @@ class Request(NamedTuple):
     options: tuple[str, ...]
     """Applied before the first job of a process, and never again."""
     cpu_seconds: float
+    is_counted: bool = False
 
 
 class Answer(NamedTuple):
     value: object
     error: Exception | None = None
+    counts: dict[int, int] | None = None
+    """LLVM's statistics, for a request that `is_counted`."""
 
 
 class Death(NamedTuple):

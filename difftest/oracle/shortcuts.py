@@ -16,7 +16,7 @@ from typing import NamedTuple
 from difftest.ir.errors import DifftestError
 from difftest.ir.spelling import to_bytes
 from difftest.oracle.faults import LlvmFault, LlvmRefusal
-from difftest.oracle.forking import HeldTool, is_program
+from difftest.oracle.forking import HeldTool, counts_edges, is_program
 from difftest.oracle.llvm import Limits
 from difftest.oracle.protocol import Answer, Request
 from difftest.oracle.tools import ToolOutput, quick_environment, run_tool
@@ -79,6 +79,9 @@ class Shortcuts:
         self._audited |= words
         return output if self.confirm([run]) else run_tool(path, arguments, data, self._limits)
 
+    def take_counts(self) -> dict[int, int]:
+        return {edge: count for held in self._held.values() if held for edge, count in held.take_edges()}
+
     def confirm(self, runs: Iterable[Run]) -> bool:
         """Whether the tools, started for each alone, do the same. If not, no shortcut is taken again."""
         self._is_trusted = self._is_trusted and all(map(self._is_repeated, runs))
@@ -137,6 +140,8 @@ def _worker_with_library_of(opt: Path, limits: Limits) -> Worker | None:
     with suppress(OSError, WorkerLost, DifftestError):
         libraries = _libraries_of(opt)
         if len(named := [each for each in libraries if re.match(r"libLLVM[-.]", Path(each).name)]) == 1:
+            if counts_edges(Path(named[0])):  # Only a fork reports them.
+                return None
             worker = Worker(limits.memory_bytes, named[0])
             match worker.ask(Request(f"{_JOBS}:loaded_files", (), (), limits.seconds)):
                 case Answer((home, set(files)), None) if home == named[0] and _stems(libraries) <= _stems(

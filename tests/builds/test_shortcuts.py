@@ -144,3 +144,17 @@ def test_a_held_tool_that_is_killed_is_no_finding(llvm_build):
     with warm(Llvm(llvm_build(22)), "-verify-each") as llvm:
         os.kill(llvm._shortcuts._held["opt"].close.peek()[2][0].pid, 9)
         assert [verdict(llvm, RARE, "-verify-each") for _ in range(2)] == ["agree"] * 2
+
+
+def test_a_build_with_sanitizer_coverage_tells_its_edges(llvm_build, tmp_path, monkeypatch):
+    if not shutil.which("clang-22"):
+        pytest.skip("needs Debian's clang-22")
+    flags = ["-fsanitize-coverage=inline-8bit-counters", "-fno-sanitize-link-runtime", "-DMISDEED=getpid()"]
+    source = MEDDLER + "void __sanitizer_cov_8bit_counters_init(char *start, char *end) {}"
+    command = ["clang-22", "-shared", "-fPIC", *flags, "-xc", "-", "-o", tmp_path / "counted.so"]
+    subprocess.run(command, input=source.encode(), check=True)
+    monkeypatch.setenv("LD_PRELOAD", str(tmp_path / "counted.so"))
+    with warm(Llvm(llvm_build(22))) as llvm:
+        llvm.take_counts()
+        edges = [verdict(llvm, text) and set(llvm.take_counts()) for text in (SLOT, RARE, SLOT)]
+    assert edges[0] == edges[2] and edges[1] - edges[0]

@@ -1,9 +1,11 @@
+import hashlib
 import importlib.util
 import shutil
 
 import pytest
 
 from difftest.campaign import guided
+from difftest.campaign.breeding import Breeder
 from difftest.ir.errors import DifftestError
 from tests.support import difftest, eventually, start_difftest, summary_of
 
@@ -30,3 +32,15 @@ def test_without_atheris_the_command_says_so(monkeypatch):
     monkeypatch.delitem(importlib.sys.modules, "atheris", raising=False)
     with pytest.raises(DifftestError, match="needs Atheris"):
         guided.require_atheris()
+
+
+@pytest.mark.parametrize("do_mutants_pay", [False, True])
+def test_the_way_of_breeding_that_pays_gets_most_turns(tmp_path, do_mutants_pay):
+    breeder, parent, mutants = Breeder(tmp_path), bytes(400), []
+    breeder.note(parent, 200)
+    for seed in range(1000):
+        child = breeder.mutant(parent, 400, seed)
+        mutants.append(child[:200].count(0) > 20)
+        if mutants[-1] == do_mutants_pay:
+            (tmp_path / hashlib.sha1(child).hexdigest()).touch()
+    assert mutants[500:].count(do_mutants_pay) > 400

@@ -115,3 +115,13 @@ def test_a_hung_tool_is_ended_with_its_children(tmp_path):
 def test_signatures_leave_out_what_varies_with_the_input():
     assert scrub("bad %x.1 of <4 x i9> at 0x7f00 in /src/a.ll") == scrub('bad %"y z" of i64 at 12 in /b.ll')
     assert function_name("T llvm::Foo<T>::bar(std::vector<int>) const [with T = int]") == "Foo::bar"
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="it needs the wheel's symbol table")
+def test_the_embedded_llvm_tells_what_its_passes_did():
+    dead = SMALL.replace("  ret", "  %unused = add i8 1, 2\n  ret")
+    with Llvm() as llvm:
+        llvm.take_counts()
+        counts = [llvm.optimise(text, "dce") and llvm.take_counts() for text in (SMALL, SMALL, dead, SMALL)]
+    assert counts[1] == counts[3]
+    assert list((counts[2] - counts[1]).values()) == [1]

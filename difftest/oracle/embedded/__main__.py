@@ -13,6 +13,7 @@ import resource
 import signal
 import sys
 import traceback
+from collections.abc import Callable
 from contextlib import suppress
 from multiprocessing.connection import Connection
 from pathlib import Path
@@ -21,10 +22,12 @@ from typing import NoReturn
 import psutil
 
 from difftest.ir.errors import DifftestError
-from difftest.oracle.embedded import backtrace, shared_library
+from difftest.oracle.embedded import backtrace, shared_library, statistics
 from difftest.oracle.embedded.log import take_stderr
 from difftest.oracle.faults import LlvmFault, LlvmRefusal
 from difftest.oracle.protocol import ENDED_FROM_OUTSIDE, RECYCLE, Answer, Death, Request, scratch_file
+
+Counts = Callable[[], dict[int, int]]
 
 _RECYCLED, _FINISHED = 77, 78
 _MAX_OUTPUT_BYTES = 1 << 30
@@ -44,7 +47,7 @@ def _answer(request: Request) -> Answer:
         return Answer(None, DifftestError(f"oracle job {request.job} failed in {place.name}: {error!r}"))
 
 
-def _serve(connection: Connection, request: Request, memory_bytes: int) -> int:
+def _serve(connection: Connection, request: Request, memory_bytes: int, counts: Counts) -> int:
     address_space = psutil.Process().memory_info().vms + memory_bytes
     for kind, limit in ((resource.RLIMIT_AS, address_space), (resource.RLIMIT_FSIZE, _MAX_OUTPUT_BYTES)):
         with suppress(ValueError, OSError):  # already lower, or not enforced on this system
@@ -60,18 +63,21 @@ def _serve(connection: Connection, request: Request, memory_bytes: int) -> int:
             set_options(*request.options)
         is_first = False
         answer = _answer(request)
+        answer = answer._replace(counts=counts()) if request.is_counted else answer
         signal.setitimer(signal.ITIMER_PROF, 0)
         connection.send(answer)
         request = connection.recv()
     return _RECYCLED
 
 
-def _become_server(connection: Connection, request: Request, memory_bytes: int, log: int) -> NoReturn:
+def _become_server(
+    connection: Connection, request: Request, memory_bytes: int, log: int, counts: Counts
+) -> NoReturn:
     status = _FINISHED
     try:
         os.dup2(log, 1)
         os.dup2(log, 2)
-        status = _serve(connection, request, memory_bytes)
+        status = _serve(connection, request, memory_bytes, counts)
     finally:
         os._exit(status)
 
@@ -96,15 +102,18 @@ def _supervise(connection: Connection, memory_bytes: int, library: str) -> None:
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
     for number in (signal.SIGINT, signal.SIGXFSZ):
         signal.signal(number, signal.SIG_DFL)
+    counts: Counts = dict
     with scratch_file(buffering=0) as log:
         while True:
             if (request := connection.recv()) is RECYCLE:
                 continue
             with suppress(Exception):  # loaded once here, and not in every server, which reports a failure
                 importlib.import_module(request.job.partition(":")[0])
+            if request.is_counted and counts is dict:
+                counts = statistics.reader(symbols)
             gc.freeze()
             if (server := os.fork()) == 0:
-                _become_server(connection, request, memory_bytes, log.fileno())
+                _become_server(connection, request, memory_bytes, log.fileno(), counts)
             status = os.waitstatus_to_exitcode(os.waitpid(server, 0)[1])
             if status == _FINISHED or -status in ENDED_FROM_OUTSIDE:
                 return  # perhaps in mid-message; the campaign sees the connection close, and starts anew

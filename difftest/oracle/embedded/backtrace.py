@@ -22,7 +22,7 @@ _AVAILABLE = platform.libc_ver()[0] == "glibc"
 _FATAL_SIGNALS = (signal.SIGSEGV, signal.SIGABRT, signal.SIGBUS, signal.SIGFPE, signal.SIGILL, signal.SIGPROF)
 _MAX_FRAMES = 48
 _RAW_FRAME = re.compile(r"(?m)^\S*\(\S*\) ?\[(0x[0-9a-f]+)\]\n")
-_SYMBOL_TABLE_SECTION, _FUNCTION_SYMBOL = 2, 2
+_SYMBOL_TABLE_SECTION, _FUNCTION_SYMBOL, _LOCAL_VARIABLE = 2, 2, 1
 _SYMBOL = struct.Struct("<IB3xQQ")
 
 _libc = ctypes.CDLL(None)
@@ -73,6 +73,16 @@ class Symbols:
                         _SYMBOL.unpack_from(self._image, offset + found.start())[2]
                     )
         return None
+
+    def variables_of_size(self, size: int) -> list[int]:
+        """The addresses of those that are named, and private to one source file."""
+        return [
+            self._load_address + start
+            for offset, length, names_at in (self._tables if _AVAILABLE else ())
+            for name, info, start, own in _SYMBOL.iter_unpack(self._image[offset : offset + length])
+            if (info, own) == (_LOCAL_VARIABLE, size)
+            and self._image[names_at + name : names_at + name + 3] == b"_ZL"
+        ]
 
     def _function_at(self, address: int) -> str | None:
         offset = address - self._load_address - 1  # a return address is just past its call

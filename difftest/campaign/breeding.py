@@ -1,0 +1,67 @@
+"""Mutating a string of a generator's choices.
+
+libFuzzer's own mutations suit parsers. Here most would fall on bytes that the generator never reads, or cut
+the string short, and the same or an emptier case costs as much to judge as a new one. While a fresh string
+still reaches more that is new, any mutant is a waste, so each way gets turns by what it has lately brought.
+"""
+
+from __future__ import annotations
+
+import hashlib
+import random
+from collections.abc import Callable
+from pathlib import Path
+
+from difftest.ir.case import Case
+
+MAX_INPUT_BYTES = 8192
+_MEMORY = 0.98
+"""How much of a way's record is left after its next input."""
+_FAVOURITISM = 4
+_LEAST_WEIGHT = 0.05
+
+
+def _fresh(_parent: bytes, _source: random.Random) -> bytes:
+    return b""
+
+
+def _same_start(parent: bytes, source: random.Random) -> bytes:
+    """The first choices set a case's kind and features."""
+    return parent[: int(len(parent) * source.random() ** 2)]
+
+
+def _few_changes(parent: bytes, source: random.Random) -> bytes:
+    child = bytearray(parent)
+    for _ in range(source.randint(2, 8)):
+        child[source.randrange(len(child))] = source.randrange(256)
+    return bytes(child)
+
+
+class Breeder:
+    def __init__(self, inputs: Path) -> None:
+        self._inputs = inputs
+        self._lengths: dict[int, int] = {}
+        self._cases: set[int] = set()
+        self._kept_share = {_fresh: 1.0, _same_start: 0.5, _few_changes: 0.5}
+        self._last: tuple[Callable[[bytes, random.Random], bytes], bytes] | None = None
+
+    def is_new(self, case: Case) -> bool:
+        known = len(self._cases)
+        self._cases.add(hash(repr(case)))
+        return len(self._cases) > known
+
+    def note(self, data: bytes, length: int) -> None:
+        """How much of it the generator read; 0 if it is to have no mutants."""
+        self._lengths[hash(data)] = length
+
+    def mutant(self, parent: bytes, size: int, seed: int) -> bytes:
+        shares, source = self._kept_share, random.Random(seed)
+        if self._last:
+            way, child = self._last
+            was_kept = (self._inputs / hashlib.sha1(child).hexdigest()).exists()  # as libFuzzer names it
+            shares[way] = shares[way] * _MEMORY + was_kept * (1 - _MEMORY)
+        parent, best = parent[: self._lengths.get(hash(parent), 0)], max(shares.values())
+        weights = [(share / best) ** _FAVOURITISM + _LEAST_WEIGHT for share in shares.values()]
+        way = source.choices(list(shares), weights)[0] if parent else _fresh
+        self._last = way, (way(parent, source) + source.randbytes(size))[:size]
+        return self._last[1]
