@@ -8,7 +8,7 @@ undefined behaviour is. In the target, only what can certainly happen does. So a
     world, memory       the inputs of a run, and the objects that it reads and writes
     machine             the state of a run and its loop (`interpreter` holds the table of instructions)
     integers, floats    arithmetic on well-defined scalars
-    operations, casts, pointers, accesses, calls, intrinsics, library, constraints, effects
+    operations, casts, pointers, accesses, calls, intrinsics, foreign, library, constraints, effects
                         the instructions
     events, observations   what the outside sees, and how two runs are compared
     refinement, doubts  the check itself, and whether to believe a difference

@@ -27,7 +27,7 @@ from difftest.semantics.concrete import (
     varargs,
 )
 from difftest.semantics.concrete.events import Event, Stopped, Unwinding
-from difftest.semantics.concrete.loops import loop_properties
+from difftest.semantics.concrete.loops import loop_properties, reachable
 from difftest.semantics.concrete.machine import Endless, Handler, Machine
 from difftest.semantics.concrete.values import (
     Datum,
@@ -47,8 +47,11 @@ def run(machine: Machine, function: Function, arguments: list[Datum]) -> None:
     except Unwinding:
         event = Event("exit by an exception", machine.instruction, [], is_return=True)
     except Endless:
+        # The latch of an outer loop lies ahead of the inner one that the run is caught in.
+        ahead = reachable(machine.instruction.parent) if machine.instruction else []
         if machine.is_source and any(
-            "llvm.loop.mustprogress" in loop_properties(each.terminator) for each in machine.reached
+            "llvm.loop.mustprogress" in loop_properties(each.terminator)
+            for each in (*machine.reached, *ahead)
         ):
             raise UndefinedBehaviour("a loop that must make progress never ends") from None
         event = Event("loop that never ends", machine.instruction, [], reads_all=False)

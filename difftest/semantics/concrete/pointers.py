@@ -53,8 +53,8 @@ def locate(
     if block is None:
         if offset % align:
             raise UndefinedBehaviour(f"misaligned {access}")
-        if NOWHERE not in via:
-            found = machine.memory.resolve(pointer, create=True, even_null=null_is_valid(instruction))
+        if (even_null := null_is_valid(instruction)) or NOWHERE not in via:
+            found = machine.memory.resolve(pointer, create=True, even_null=even_null)
         block, offset, _ = found
         if block is None:
             raise UndefinedBehaviour(f"{access} outside any object")

@@ -8,7 +8,7 @@ proposal, until the interpreter has reproduced it.
     smtlib, solver, server          their text, and the process that answers
     values, world, memory, run      what a value is, what both runs share, and the state of one
     integers, floats                arithmetic on one lane
-    operations, pointers, accesses, calls, intrinsics, library, strings, x86, constraints, execution
+    operations, pointers, accesses, masked, calls, intrinsics, library, strings, x86, constraints, execution
                                     the instructions, and a whole function
     survey, promises                what is read from the text: locals, globals and attributes
     refinement, guesses, prover     the formula, the source's choices in it, and the order of questions

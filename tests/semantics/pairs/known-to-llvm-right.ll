@@ -50,3 +50,19 @@ good:
 define void @tgt_null(i1 noundef %c) {
   ret void
 }
+
+define void @src_inner_loop(i1 noundef %stays) {
+  br label %outer
+outer:
+  br label %inner
+inner:
+  br i1 %stays, label %inner, label %latch
+latch:
+  br i1 false, label %outer, label %exit, !llvm.loop !0
+exit:
+  ret void
+}
+define void @tgt_inner_loop(i1 noundef %stays) {
+  ret void
+}
+!0 = distinct !{!0, !{!"llvm.loop.mustprogress"}}

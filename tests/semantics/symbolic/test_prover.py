@@ -171,3 +171,18 @@ def test_refines_says_whether_it_is_proved(tmp_path, text, proved):
     (function,) = json.loads(CliRunner().invoke(refines.command, [str(file), "--json"]).stdout)["functions"]
     assert function["proved"] is proved
     assert function["outcome"] == ("no-counterexample" if proved else "counterexample")
+
+
+@pytest.mark.parametrize(("most", "outcome"), [(7, Outcome.REFUTED), (6, Outcome.TESTED)])
+def test_a_thrifty_effort_asks_only_about_small_functions(most, outcome):
+    assert judge(NEEDLE, PROVING._replace(most_solved=most)).outcome is outcome
+
+
+def test_a_thrifty_effort_asks_about_any_function_with_no_defined_input():
+    text = (
+        NEEDLE.replace("ret i1 %r", "call void @llvm.assume(i1 %r)\nret i1 %r")
+        + "declare void @llvm.assume(i1)"
+    )
+    assert judge(text, QUICK).outcome is Outcome.UNDECIDED
+    assert judge(text, PROVING._replace(most_solved=0)).outcome is Outcome.REFUTED
+    assert judge(text.replace("ret i1 false", "ret i1 true"), PROVING._replace(most_solved=0)).proved
