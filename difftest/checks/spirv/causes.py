@@ -11,7 +11,7 @@ from difftest.checks.spirv.lifting.pairing import Pairing
 from difftest.ir.calls import Call
 from difftest.ir.constants import ConstantExpr, ConstantInt, i32
 from difftest.ir.datalayout import DataLayout
-from difftest.ir.instructions import Alloca, BinaryOp, GetElementPtr, Instruction
+from difftest.ir.instructions import Alloca, BinaryOp, GetElementPtr, Instruction, MemoryAccess
 from difftest.ir.module import Function, GlobalValue, Module
 from difftest.ir.types import I1, I8, ArrayType, IntType, Type, member_type
 from difftest.ir.values import User, Value
@@ -47,8 +47,11 @@ def cause(pairing: Pairing, in_initialiser: bool) -> str | None:
 
 
 def _geps(module: Module, in_functions: bool = True) -> Iterator[tuple[Type, list[Value]]]:
-    """The source type and the indices of each, be it an instruction or a constant."""
-    pending: list[Value] = [*module.variables, *(module.instructions() if in_functions else ())]
+    """The source type and the indices of each instruction or constant that an effect depends on."""
+    effects = (
+        each for each in module.instructions() if each.is_terminator or isinstance(each, Call | MemoryAccess)
+    )
+    pending: list[Value] = [*module.variables, *(effects if in_functions else ())]
     seen = set(pending)
     for value in pending:
         if isinstance(value, GetElementPtr | ConstantExpr) and value.source_type:
