@@ -29,6 +29,8 @@ accepts. Each links to a reduced reproducer, whose [header](formats.md) has the 
 Causes and their grouping are model-written, from the reproducer and LLVM's source, and none was confirmed by
 LLVM's maintainers. "None found" means that the tracker was searched by topic, not that the fault is new.
 A link may lead to a report of the same class of fault. Crashes on malformed bitcode are not kept.
+More than half of the `bitcode` causes came from reading LLVM's source and trying a construct, not from a
+campaign.
 """
 README_ROW = re.compile(r"(?m)^(\| \[Faults in LLVM [^|]*\| ).*( \|)$")
 LANGUAGES = {".c": "C", ".cpp": "C++", ".cl": "OpenCL C", ".hlsl": "HLSL"}

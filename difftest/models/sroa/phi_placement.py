@@ -24,18 +24,18 @@ def blocks_needing_phis(alloca: Alloca, dominance: Dominance) -> list[BasicBlock
         if isinstance(access, Store):
             storing[block] = None
     loading = [block for block, access in first_access.items() if isinstance(access, Load)]
-    return _frontier(list(storing), _live_in(loading, storing), dominance)
+    return _frontier(list(storing), _live_in(loading, storing, dominance), dominance)
 
 
 def _live_in(
-    loading: list[BasicBlock], storing: dict[BasicBlock, None]
+    loading: list[BasicBlock], storing: dict[BasicBlock, None], dominance: Dominance
 ) -> dict[BasicBlock, list[BasicBlock]]:
     """The blocks on whose entry the value matters, each with its predecessors."""
     live: dict[BasicBlock, list[BasicBlock]] = {}
     while loading:
         block = loading.pop()
         if block not in live:
-            live[block] = block.predecessors
+            live[block] = dominance.predecessors(block)
             loading += [predecessor for predecessor in live[block] if predecessor not in storing]
     return live
 

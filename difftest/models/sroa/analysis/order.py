@@ -1,6 +1,8 @@
 """Which of two instructions runs first."""
 
-from functools import cached_property
+from collections.abc import Callable
+from functools import cache, cached_property
+from operator import attrgetter
 from itertools import count
 
 from difftest.ir.calls import CallBranch, Invoke
@@ -53,6 +55,7 @@ class Dominance:
     def __init__(self, function: Function, order: BlockOrder) -> None:
         self.function = function
         self.order = order
+        self.predecessors: Callable[[BasicBlock], list[BasicBlock]] = cache(attrgetter("predecessors"))
 
     @cached_property
     def tree(self) -> DominatorTree:
