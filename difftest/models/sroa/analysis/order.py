@@ -2,8 +2,8 @@
 
 from collections.abc import Callable
 from functools import cache, cached_property
-from operator import attrgetter
 from itertools import count
+from operator import attrgetter
 
 from difftest.ir.calls import CallBranch, Invoke
 from difftest.ir.dominators import DominatorTree
