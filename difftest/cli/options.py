@@ -78,7 +78,9 @@ class TargetsCommand(click.Command):
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         known = {name for parameter in self.params for name in parameter.opts}
-        if any(word.startswith("-") and word.partition("=")[0] not in {*known, "-"} for word in args):
+        if "-h" in args or any(
+            word.startswith("--") and word.partition("=")[0] not in known for word in args
+        ):
             from difftest.checks.registry import all_targets
 
             for target in all_targets():
