@@ -2,8 +2,8 @@
 
 python -m ci.benchmarks.scaling [--size 100] [--only WORD]... [--llvm /usr/lib/llvm-22/bin]
 
-Growth leaves out start-up, so 10 is linear and 100 quadratic. Memory is the peak of the command's own processes,
-without the embedded LLVM's.
+Growth leaves out start-up, so 10 is linear and 100 quadratic. Memory is that of the command's largest
+process.
 """
 
 import argparse
@@ -45,7 +45,7 @@ def table(size: int) -> str:
 def loop(size: int) -> str:
     steps = "".join(f"%s{i + 1} = {('mul', 'xor')[i % 2]} i32 %s{i}, {i + 3}\n" for i in range(size))
     return (
-        'target triple = "x86_64-unknown-linux-gnu"\ndefine void @f(ptr %a) {\nentry:\nbr label %loop\nloop:\n'
+        'target triple = "x86_64-linux-gnu"\ndefine void @f(ptr %a) {\nentry:\nbr label %loop\nloop:\n'
         "%i = phi i64 [0, %entry], [%next, %loop]\n%p = getelementptr i32, ptr %a, i64 %i\n"
         f"%s0 = load i32, ptr %p\n{steps}store i32 %s{size}, ptr %p\n%next = add i64 %i, 1\n"
         "%done = icmp eq i64 %next, 64\nbr i1 %done, label %exit, label %loop\nexit:\nret void\n}\n"

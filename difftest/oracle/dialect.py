@@ -46,9 +46,14 @@ def without_intrinsic_attributes(text: str) -> str:
     def strip(found: re.Match[str]) -> str:
         return re.sub(r" #\d+$", "", found[0])
 
-    text = re.sub(r"(?m)^declare [^@]*@llvm\..*", strip, text)
-    used = set(re.findall(r"(?<!attributes) (#\d+)", text))
-    return re.sub(r"(?m)^attributes (#\d+) = .*\n", lambda found: found[0] if found[1] in used else "", text)
+    # A pattern that starts with a word is far quicker than one that starts with `^`.
+    text = re.sub(r"declare(?<![^\n]declare) [^@]*@llvm\..*", strip, text)
+    used = set(re.findall(r"#\d++(?! = )", text))
+    return re.sub(
+        r"attributes(?<![^\n]attributes) (#\d+) = .*\n",
+        lambda found: found[0] if found[1] in used else "",
+        text,
+    )
 
 
 def _replace(pattern: str, replacement: str | Callable[[re.Match[str]], str]) -> Callable[[str], str]:
