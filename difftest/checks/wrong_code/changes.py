@@ -10,8 +10,8 @@ from functools import partial
 from difftest.ir.attributes import AttributeList, Attributes
 from difftest.ir.calls import CallBase
 from difftest.ir.constants import ConstantAggregate, Poison, Undef
-from difftest.ir.instructions import Alloca, Instruction, Load, Store
-from difftest.ir.module import BasicBlock, Function
+from difftest.ir.instructions import Alloca, BinaryOp, Instruction, Load, Phi, Store
+from difftest.ir.module import Argument, BasicBlock, Function
 
 EARLY_EXIT = "in a loop with an early exit"
 
@@ -105,12 +105,27 @@ def circumstances(source: Function, target: Function) -> str:
     undefined = ["undef"] * any(_has_undef(part) for each in plain for part in each.operands)
     if gone and len(target.blocks) <= len(source.blocks):
         return "rewriting " + ", ".join(_notable(gone) + undefined)
-    if any(block.name.startswith("vector.body") for block in target.blocks):
+    if is_vectorised(target):
         if _has_early_exit(source):
             return EARLY_EXIT
+        if any(map(_has_variable_step, source.instructions())):
+            return "in a loop with a variable step"
         rare = sorted(present.difference(*_COMMONPLACE))
         return "in a loop with " + ", ".join(_traits(target, present) + rare + undefined)
     return "in code with " + ", ".join(_notable(present) + undefined or ["no instruction"])
+
+
+def is_vectorised(function: Function) -> bool:
+    return any(block.name.startswith("vector.body") for block in function.blocks)
+
+
+def _has_variable_step(phi: Instruction) -> bool:
+    updates = (each for each in phi.operands if isinstance(phi, Phi) and isinstance(each, BinaryOp))
+    return any(
+        phi in each.operands and isinstance(step, Argument | Undef)
+        for each in updates
+        for step in each.operands
+    )
 
 
 def _traits(vectorised: Function, present: set[str]) -> list[str]:

@@ -91,8 +91,10 @@ class Review:
         # Past an early exit any promise may fail, though the pass is wrong only in looking there.
         promise = self._false_promise(change) if circumstances != changes.EARLY_EXIT else None
         cause = f"{culprit or 'LLVM'}: " + (f"unjustified {promise}" if promise else symptom)
-        is_only_promised = promise == _OPEN_SIGN or (
-            promise and not any(changes.rewritten(source, target)) and self._is_new(promise, change)
+        is_only_promised = promise and (
+            promise == _OPEN_SIGN
+            or changes.is_vectorised(target)  # Whatever else the loop does is a bystander.
+            or (not any(changes.rewritten(source, target)) and self._is_new(promise, change))
         )
         return Result(
             Verdict.MISCOMPILE,
