@@ -14,7 +14,7 @@ from generators.opt import patterns
 
 VARIABLES = 3
 """How many a function has of each type."""
-_Pattern: TypeAlias = "str | list[_Pattern]"
+_Pattern: TypeAlias = "str | tuple[_Pattern, ...]"
 
 
 class Sort(Enum):
@@ -56,7 +56,7 @@ def _productions(table: str) -> list[_Pattern]:
         if token == "(":
             stack.append([])
         else:
-            finished = stack.pop() if token == ")" else token
+            finished = tuple(stack.pop()) if token == ")" else token
             stack[-1].append(finished)
     return stack[0]
 
@@ -90,7 +90,7 @@ class Grammar:
         """`nesting` is the chance that a letter stands for a production, and not for a variable."""
         choices, production = self._choices, object()
         first = choices.below(VARIABLES) if choices.chance(0.4) else 0
-        bound: dict[str, Tree] = {}
+        bound: dict[_Pattern, Tree] = {}
         operators: dict[str, str] = {}
 
         def letter(name: str) -> Tree:
@@ -100,19 +100,18 @@ class Grammar:
             return (first + own.value.index(name)) % VARIABLES
 
         def expand(pattern: _Pattern) -> Tree:
-            key = str(pattern)
-            if key in bound:
-                return bound[key]
+            if pattern in bound:
+                return bound[pattern]
             if isinstance(pattern, str):
                 is_letter = pattern in _LETTERS
-                bound[key] = letter(pattern) if is_letter else Constant(self._one_of(pattern), production)
-                return bound[key]
+                bound[pattern] = letter(pattern) if is_letter else Constant(self._one_of(pattern), production)
+                return bound[pattern]
             head = str(pattern[0])
             if head not in operators:
                 operators[head] = self._one_of(head.rstrip("'"))
             made = Operation(operators[head], tuple(map(expand, pattern[1:])))
             if head != "extract":  # two of these are to take different lanes
-                bound[key] = made
+                bound[pattern] = made
             return made
 
         return expand(choices.pick(_productions(choices.weighted(self._tables[sort]))))

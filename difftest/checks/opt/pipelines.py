@@ -12,7 +12,7 @@ _INSTCOMBINE = re.compile(r"(?<![\w-])instcombine(?![\w-])(?:<([^<>]*)>)?")
 _FIRST_MAJOR_TO_VERIFY_FIXPOINTS = 18
 _RUN_LINE = re.compile(r"(?m)^;\s*RUN:((?:.*\\\r?\n;\s*RUN:)*.*)")
 _OF_THE_TEST = re.compile(
-    r"--?(S|o|O.|passes|p|disable-output|debug.*|stats|print.*|pass-remarks.*|verify.*|mtriple|mattr|mcpu)(=|$)"
+    r"--?(S|o|O.|passes|p|disable-output|debug.*|stats|print.*|pass-remarks.*|[^=]*verify.*|mtriple|mattr|mcpu)(=|$)"
 )
 _RISKY = re.compile(
     r"\b(dot-|view-|insert-gcov|pgo-instr-use|memprof-use|sample-profile|extract-blocks)[\w-]*"
