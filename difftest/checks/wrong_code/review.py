@@ -90,16 +90,20 @@ class Review:
         circumstances = changes.circumstances(source, target)
         # Past an early exit any promise may fail, though the pass is wrong only in looking there.
         promise = self._false_promise(change) if circumstances != changes.EARLY_EXIT else None
-        cause = f"{culprit or 'LLVM'}: " + (f"unjustified {promise}" if promise else symptom)
         is_only_promised = promise and (
             promise == _OPEN_SIGN
             or changes.is_vectorised(target)  # Whatever else the loop does is a bystander.
             or (not any(changes.rewritten(source, target)) and self._is_new(promise, change))
         )
+        if promise and is_only_promised:
+            fault = f"unjustified {promise}"
+        else:
+            blamed = f"unjustified {promise.partition(' on ')[0]}" if promise else symptom
+            fault = f"{blamed}, {circumstances}"
         return Result(
             Verdict.MISCOMPILE,
             Blame.LLVM,
-            cause if is_only_promised else f"{cause}, {circumstances}",
+            f"{culprit or 'LLVM'}: {fault}",
             example.describe("the input", "LLVM's output"),
             witness={"function": source.name, "arguments": example.constants},
             naming=Naming.CAUSE,

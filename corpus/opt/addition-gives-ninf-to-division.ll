@@ -1,0 +1,16 @@
+; RUN: opt -passes=instcombine -S %s | not FileCheck --check-prefix=WRONG --match-full-lines %s
+; WRONG: define float @f(float %a) {
+; WRONG-NEXT: entry:
+; WRONG-NEXT: %0 = fdiv ninf float %a, %a
+; WRONG-NEXT: %v3 = fsub ninf float 0.000000e+00, %0
+; WRONG-NEXT: ret float %v3
+; WRONG-NEXT: }
+; difftest: {"format": 1, "target": "opt", "settings": {"passes": "instcombine", "effort": "quick"}, "verdict": "miscompile", "blame": "llvm", "signature": "instcombine: unjustified ninf, rewriting float arithmetic, fneg", "llvm": "22.1.0", "status": "open", "note": "A negation is taken out of a division under an addition, and the new division gets the addition's ninf."}
+
+define float @f(float %a) {
+entry:
+  %v1 = fneg float %a
+  %v2 = fdiv float %v1, %a
+  %v3 = fadd ninf float %v2, 0.000000e+00
+  ret float %v3
+}
