@@ -3,7 +3,7 @@
 ; WRONG-NEXT: entry:
 ; WRONG-NEXT: ret float poison
 ; WRONG-NEXT: }
-; difftest: {"format": 1, "target": "opt", "settings": {"passes": "instcombine<no-verify-fixpoint>"}, "verdict": "miscompile", "blame": "llvm", "signature": "instcombine: new poison, rewriting float arithmetic, fneg", "llvm": "22.1.0", "status": "open", "note": "A negation is folded into a division's constant and its ninf moves to the division, whose operand is infinite."}
+; difftest: {"format": 1, "target": "opt", "settings": {"passes": "instcombine<no-verify-fixpoint>"}, "verdict": "miscompile", "blame": "llvm", "signature": "instcombine: new poison, rewriting float arithmetic, fneg", "llvm": "22.1.0", "status": "open", "note": "A negation is folded into a product or quotient, which gets its ninf although an operand may be infinite."}
 
 define float @f(float %a) {
 entry:

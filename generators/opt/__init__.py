@@ -6,19 +6,20 @@ several, all of one kind. They are made to be run: loops end soon, and accesses 
     patterns, trees, constants    the grammar of expressions
     evaluation, shuffles          expressions as instructions
     function                      the function so far, and its variables
-    control, memory               statements
+    control, memory, echoes       statements
     lanes, loops, arrays, nests   code for the vectorizers and the loop passes
     pipelines                     the passes for each kind
 """
 
 from collections.abc import Callable
+from functools import partial
 from typing import NamedTuple
 
 from difftest.ir.case import Case
 from difftest.ir.choices import Choices
 from difftest.ir.types import I1, I8, PTR, VOID, VectorType
 from generators.common.machines import MACHINES
-from generators.opt import control, lanes, loops, memory, nests, pipelines
+from generators.opt import control, lanes, loops, memory, nests, patterns, pipelines
 from generators.opt.evaluation import constant, expression
 from generators.opt.function import ANY_WIDTHS, MACHINE_WIDTHS, Function, Statement, Value
 from generators.opt.shuffles import REDUCTIONS
@@ -32,12 +33,19 @@ _FEW_FLAGS, _MANY_FLAGS = (0, 0.05, 0.15), (0, 0.15, 0.3, 0.6)
 _BRANCHING: list[tuple[int, Statement]] = [
     *((6, control.compute), (3, control.recompute), (3, control.decide), (6, control.branch)),
     *((4, control.guards), (2, control.switch), (1, control.assume), (1, control.call_out)),
+    (2, control.twin_arms),
 ]
 _ACCESSING: list[tuple[int, Statement]] = [
     *((8, memory.load), (8, memory.store), (4, memory.move), (3, memory.fill), (4, memory.transfer)),
     *((2, memory.piecewise), (2, memory.point), (2, memory.stray), (2, memory.lend)),
-    *((3, control.branch), (1, control.compute)),
+    *((3, control.branch), (1, control.compute), (3, control.twin_arms)),
 ]
+
+
+def _themed(theme: str, function: Function) -> None:
+    function.begin(ANY_WIDTHS, Grammar(function.choices, idioms=0, theme=theme), _MANY_FLAGS)
+    type = VectorType(function.integer, function.lanes) if function.choices.chance(0.15) else function.integer
+    function.set(expression(function, type, 0.08))
 
 
 def _peephole(function: Function) -> None:
@@ -59,7 +67,8 @@ def _branches(function: Function) -> None:
         ANY_WIDTHS, Grammar(function.choices, idioms=function.choices.pick((2, 2, 15))), (0, 0.1, 0.3)
     )
     function.statements = _BRANCHING
-    function.choices.pick((control.branch, control.guards, control.switch, control.recompute))(function)
+    openings = (control.branch, control.guards, control.switch, control.recompute, control.twin_arms)
+    function.choices.pick(openings)(function)
     function.run(0, 2)
 
 
@@ -160,7 +169,9 @@ class _Kind(NamedTuple):
 
 
 _KINDS = (
-    (22, _Kind("peepholes", _peephole, 8, pipelines.PEEPHOLES, 0)),
+    (18, _Kind("peepholes", _peephole, 8, pipelines.PEEPHOLES, 0)),
+    (4, _Kind("sharing", partial(_themed, patterns.SHARING), 6, pipelines.SHARING, 0.5)),
+    (2, _Kind("narrowing", partial(_themed, patterns.NARROWING), 6, pipelines.NARROWING, 0)),
     (6, _Kind("floats", _peephole, 8, pipelines.FLOATS, 0)),
     (12, _Kind("vectors", _peephole, 6, pipelines.VECTORS, 0.6)),
     (16, _Kind("branches", _branches, 3, pipelines.BRANCHES, 0.4)),
@@ -175,7 +186,7 @@ _KINDS = (
 # These open paths that the cost models keep shut.
 _OPTIONS = {
     "lanes": ((0.8, "-slp-threshold=-50"),),
-    "nests": ((0.9, "-loop-interchange-threshold=-100"),),
+    "nests": ((0.5, "-loop-interchange-profitabilities=ignore"),),
     "vector loops": ((0.2, "-prefer-inloop-reductions"), (0.3, "-enable-interleaved-mem-accesses")),
 }
 

@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 
 from difftest.ir.types import I1, PTR, VOID, IntType, Type
 from generators.opt import constants, memory
+from generators.opt.echoes import echoed
 from generators.opt.evaluation import Evaluation, constant, expression, flags
 from generators.opt.function import Function, Value
 from generators.opt.trees import VARIABLES, Sort
@@ -124,6 +125,29 @@ def branch(function: Function) -> None:
     for arm in arms:
         join.arm(arm, 2)
     join.enter()
+
+
+def twin_arms(function: Function) -> None:
+    """Both ways do nearly the same."""
+    test, labels = condition(function), [function.fresh(stem) for stem in ("arm", "arm", "join")]
+    function.emit(f"br {test}, label %{labels[0]}, label %{labels[1]}")
+    type, incoming = function.some_type(), []
+
+    def arm() -> None:
+        with function.scope():
+            function.run(0, 2 * (function.depth < _DEEPEST))
+            value = expression(function, type)
+            function.unread.pop(value, None)
+            function.keep_unread()
+            incoming.append(function.incoming(value.text))
+
+    write = echoed(function, arm)
+    for label in labels[:2]:
+        function.start(label)
+        write()
+        function.emit(f"br label %{labels[2]}")
+    function.start(labels[2])
+    function.set(function.define(type, f"phi {type} {', '.join(incoming)}"))
 
 
 def guards(function: Function) -> None:

@@ -183,6 +183,10 @@ class Evaluation:
         call = function.call(type, f"llvm.{name}", [type], *arguments)
         return self._define("call", type, f"{promise} {call}".lstrip())
 
+    def beside(self, _: str, type: Type, other: Tree, result: Tree) -> Value:
+        self.function.unread[self.of(other, type)] = None
+        return self.of(result, type)
+
     def checked(self, operator: str, type: Type, left: Tree, right: Tree) -> Value:
         name, _, part = operator.partition(".")
         number = type if part == "result" else type.with_scalar(self.function.integer.scalar)
@@ -218,5 +222,6 @@ _WRITERS: dict[str, Callable[..., Value]] = {
     **dict.fromkeys(("fabs", "fma"), Evaluation.intrinsic),
     **dict.fromkeys(_family("checked", "overflows"), Evaluation.checked),
     "select": Evaluation.select,
+    "beside": Evaluation.beside,
     "is.fpclass": Evaluation.classify,
 }

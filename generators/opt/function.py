@@ -39,7 +39,8 @@ Statement = Callable[["Function"], object]
 
 class Function(Listing):
     def __init__(self, choices: Choices) -> None:
-        self.choices = choices
+        self.choices = self._of_arguments = choices
+        """An argument is drawn only at its first use, which would put an echo out of step."""
         super().__init__()
 
     def begin(self, widths: Sequence[Sequence[int]], grammar: Grammar, flags: Sequence[float]) -> None:
@@ -81,7 +82,7 @@ class Function(Listing):
 
     def input(self, variable: Variable) -> Value:
         if variable not in self.inputs:
-            choices, type = self.choices, variable[1]
+            choices, type = self._of_arguments, variable[1]
             attributes = "noundef " * choices.chance(0.4)
             if choices.feature("ranges", 0.15) and choices.chance(0.4):
                 attributes += self.range_attribute(type)

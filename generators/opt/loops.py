@@ -180,6 +180,8 @@ def counted(function: Function, hints: str = "") -> None:
         anywhere += [(8, arrays.store), (2, arrays.map_row)]
     if not hints and function.depth < 2:
         anywhere += [(1, counted), (1, control.call_out), (1, control.switch)]
+        bound = _trip_count(function, type)
+        anywhere += [(5, lambda _: _within(function, counter, bound, arrays.store))]
     once: list[tuple[int, Statement]] = [(3, loop.induction), (2, loop.live_out)]
     once += (
         []
@@ -202,6 +204,25 @@ def counted(function: Function, hints: str = "") -> None:
     function.fetch, function.keep, function.statements = outer
     for result in results:
         function.set(result)
+
+
+def _within(function: Function, counter: Value, bound: Value, statement: Statement) -> None:
+    """A statement for only some of the counter's values, by which a loop may be split or peeled."""
+    choices, (inside, outside, join) = function.choices, map(function.fresh, ("inside", "outside", "join"))
+    predicate = choices.pick(("slt", "slt", "ult", "ult", "sle", "sgt", "uge", "eq"))
+    if choices.chance(0.3):
+        counter = combine(function, "add", counter, Value(counter.type, str(choices.between(-2, 2))))
+    test = function.define(I1, f"icmp {predicate} {counter}, {bound.text}")
+    likely = function.node('!{!"branch_weights", i32 99, i32 1}')
+    function.emit(f"br {test}, label %{inside}, label %{outside}, !prof {likely}")
+    for label in (inside, outside):
+        function.start(label)
+        with function.scope():
+            if label is inside or choices.chance(0.4):
+                statement(function)
+            function.keep_unread()
+        function.emit(f"br label %{join}")
+    function.start(join)
 
 
 def _count(loop: Loop, counter: Value, count: Value) -> tuple[str, Value, Value]:

@@ -6,6 +6,7 @@ rewrite goes wrong on the near miss that it should have refused.
 
     x y z, a b, f g     integers, conditions and floats; one letter is one value throughout a production
     C D, S T            any constants, and shift amounts; `constants.FORMULAS` has those made from them
+    (beside x y)        y, with x computed first and used elsewhere
     one|other           either operator, the same throughout a production; with a ' it is drawn afresh
 """
 
@@ -133,6 +134,25 @@ CONDITIONS = """
     (cmp (select (rel x y) C D) C); (cmp (bit x (neg x)) x); (cmp (op (op' x C) D) C+1);
     (en (or (xor x y) (sub z y)) 0); (cmp (funnel x x y) C); (cmp (abs x) x); (cmp (mul (zext x) (zext y)) M);
     (overflows (add x C) D); (lowbit (op x C)); (lowbit (sh C x))
+"""
+
+SHARING = """
+    (beside (mul (add x C) y) (mul (add x D) y)); (beside (mul x y) (mul (add|or|sub x C) y));
+    (beside (add x (mul y C)) (add x (mul y D))); (beside (add x y) (add x (shl y S)));
+    (beside (add|mul|mm x y) (add|mul|mm (add|mul|mm x z) y)); (beside (op x C) (op (op x y) C));
+    (beside (udiv x y) (urem x y)); (beside (srem x y) (sdiv x y));
+    (beside (div x y) (sub x (mul (div x y) y))); (beside (arith x y) (checked x y));
+    (beside (any x y) (any y x)); (beside (op (op' x y) z) (op (op' y x) z)); (add (mul x y) (mul x z));
+    (arith (mul x (mul x y)) (mul x x)); (arith (arith' x (neg y)) (arith y C));
+    (xor (bit x C) (xor (bit' x D) y)); (op (op x C) (op (op y x) D)); (add (shl x S) (add (mul x C) y))
+"""
+NARROWING = """
+    (trunc (any (op (ext x) C) (ext' y))); (trunc (sh (op (ext x) (ext y)) (and (ext z) 3)));
+    (trunc (op (op' (ext x) (ext y)) (select a (ext z) C))); (trunc (div (op (zext x) C) (zext y)));
+    (and (op (op' x H) y) M); (lshr (op (bit x M) y) S); (shl (any (bit x H) y) R); (trunc (op (bit x H) y));
+    (and (count (bit x C)) D); (and (op (ext x) C) M); (and (funnel (bit x C) y S) D);
+    (or (op (bit x C) y) ~C); (and (bit (lshr x S) (bit (lshr x T) x)) 1);
+    (and (select a (op (ext x) y) C) M); (and (ashr (op x y) S) M)
 """
 
 FLOATS = """

@@ -15,9 +15,10 @@ def _table(text: str) -> Passes:
 
 
 PEEPHOLES = _table(
-    """40*instcombine 2*instsimplify 4*reassociate 2*aggressive-instcombine 2*correlated-propagation 2*sccp
-    2*bdce early-cse gvn newgvn div-rem-pairs nary-reassociate slsr constraint-elimination"""
+    "40*instcombine 2*instsimplify 2*reassociate 2*correlated-propagation 2*sccp constraint-elimination"
 )
+SHARING = _table("3*reassociate 2*slsr 2*nary-reassociate 2*div-rem-pairs 2*instcombine early-cse gvn newgvn")
+NARROWING = _table("3*bdce 3*aggressive-instcombine 3*instcombine")
 FLOATS = _table("20*instcombine 3*instsimplify 2*reassociate float2int sccp early-cse")
 VECTORS = _table("12*instcombine 8*vector-combine 2*instsimplify scalarizer sccp bdce slp-vectorizer")
 BRANCHES = _table(

@@ -62,14 +62,20 @@ def _productions(table: str) -> list[_Pattern]:
 
 
 class Grammar:
-    """`idioms`, `floats` and `vectors` weigh those productions against 10 for the plain ones."""
+    """`idioms`, `floats` and `vectors` weigh those productions against 10 for the plain ones.
 
-    def __init__(self, choices: Choices, *, idioms: int, floats: int = 0, vectors: int = 0) -> None:
-        self._choices = choices
+    With a `theme`, most integers are from that table of productions.
+    """
+
+    def __init__(
+        self, choices: Choices, *, idioms: int, floats: int = 0, vectors: int = 0, theme: str = ""
+    ) -> None:
+        self.choices = choices
         self._tables = {
             Sort.INTEGER: (
                 (10, patterns.PLAIN_INTEGERS),
                 (idioms, patterns.INTEGERS),
+                (80 * bool(theme), theme),
                 (floats // 2, patterns.FLOAT_INTEGERS),
                 (vectors, patterns.VECTOR_INTEGERS),
             ),
@@ -88,7 +94,7 @@ class Grammar:
 
     def tree(self, sort: Sort, nesting: float = 0.2) -> Tree:
         """`nesting` is the chance that a letter stands for a production, and not for a variable."""
-        choices, production = self._choices, object()
+        choices, production = self.choices, object()
         first = choices.below(VARIABLES) if choices.chance(0.4) else 0
         bound: dict[_Pattern, Tree] = {}
         operators: dict[str, str] = {}
@@ -117,6 +123,6 @@ class Grammar:
         return expand(choices.pick(_productions(choices.weighted(self._tables[sort]))))
 
     def _one_of(self, alternatives: str) -> str:
-        name = self._choices.pick(alternatives.split("|"))
+        name = self.choices.pick(alternatives.split("|"))
         group = patterns.FAMILIES.get(name) or patterns.UNIONS.get(name)
         return self._one_of(group) if group else name

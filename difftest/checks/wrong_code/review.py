@@ -85,32 +85,34 @@ class Review:
         """`culprit` is the pass that made the change."""
         example = change.judgement.counterexample
         assert example is not None
-        source, target = change.source, change.target
-        symptom = _SYMPTOMS.get(example.symptom, example.symptom)
-        circumstances = changes.circumstances(source, target)
-        # Past an early exit any promise may fail, though the pass is wrong only in looking there.
-        promise = self._false_promise(change) if circumstances != changes.EARLY_EXIT else None
-        is_only_promised = promise and (
-            promise == _OPEN_SIGN
-            or changes.is_vectorised(target)  # Whatever else the loop does is a bystander.
-            or (not any(changes.rewritten(source, target)) and self._is_new(promise, change))
-        )
-        if promise and is_only_promised:
-            fault = f"unjustified {promise}"
-        else:
-            blamed = f"unjustified {promise.partition(' on ')[0]}" if promise else symptom
-            fault = f"{blamed}, {circumstances}"
+        fault, is_final = self._fault(change, _SYMPTOMS.get(example.symptom, example.symptom))
         return Result(
             Verdict.MISCOMPILE,
             Blame.LLVM,
             f"{culprit or 'LLVM'}: {fault}",
             example.describe("the input", "LLVM's output"),
-            witness={"function": source.name, "arguments": example.constants},
+            witness={"function": change.source.name, "arguments": example.constants},
             naming=Naming.CAUSE,
             guilty_pass=culprit,
             function=change.name,
-            family="" if is_only_promised else f"{culprit or 'LLVM'}: wrong code",
+            family="" if is_final else f"{culprit or 'LLVM'}: wrong code",
         )
+
+    def _fault(self, change: Change, symptom: str) -> tuple[str, bool]:
+        """What went wrong, and whether a reduced case would be named the same."""
+        source, target = change.source, change.target
+        circumstances = changes.circumstances(source, target)
+        # Past an early exit any promise may fail, though the pass is wrong only in looking there.
+        promise = self._false_promise(change) if circumstances != changes.EARLY_EXIT else None
+        if not promise:
+            return f"{symptom}, {circumstances}", False
+        if promise == _OPEN_SIGN or (
+            not any(changes.rewritten(source, target)) and self._is_new(promise, change)
+        ):
+            return f"unjustified {promise}", True
+        if changes.is_vectorised(target):  # Whatever else the loop does is a bystander.
+            return f"unjustified {promise}", False
+        return f"unjustified {promise.partition(' on ')[0]}, {circumstances}", False
 
     def _is_new(self, promise: str, change: Change) -> bool:
         before, after = (Counter(name for name, _ in changes.promises(side)) for side in change[1:3])

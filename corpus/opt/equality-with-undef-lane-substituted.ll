@@ -1,0 +1,22 @@
+; RUN: opt '-passes=instcombine<no-verify-fixpoint>' -S %s | not FileCheck --check-prefix=WRONG --match-full-lines %s
+; WRONG: declare <2 x i8> @llvm.smin.v2i8(<2 x i8>, <2 x i8>) #{{[0-9]+}}
+; WRONG-EMPTY:
+; WRONG-NEXT: define <2 x i8> @f(<2 x i8> %a) {
+; WRONG-NEXT: entry:
+; WRONG-NEXT: %v2 = icmp eq <2 x i8> %a, <i8 0, i8 undef>
+; WRONG-NEXT: %v3 = select <2 x i1> %v2, <2 x i8> <i8 0, i8 -128>, <2 x i8> zeroinitializer
+; WRONG-NEXT: ret <2 x i8> %v3
+; WRONG-NEXT: }
+; WRONG-EMPTY:
+; WRONG-NEXT: attributes #{{[0-9]+}} = { nocallback nocreateundeforpoison nofree nosync nounwind speculatable willreturn memory(none) }
+; difftest: {"format": 1, "target": "opt", "settings": {"passes": "instcombine<no-verify-fixpoint>", "effort": "quick"}, "verdict": "miscompile", "blame": "llvm", "signature": "instcombine: a wrong value, rewriting min/max, undef", "llvm": "22.1.0", "status": "open", "note": "A select's arm is folded as if a vector were the constant that it equals, though an undef lane of that may take another value."}
+
+declare <2 x i8> @llvm.smin.v2i8(<2 x i8>, <2 x i8>)
+
+define <2 x i8> @f(<2 x i8> %a) {
+entry:
+  %v1 = call <2 x i8> @llvm.smin.v2i8(<2 x i8> %a, <2 x i8> zeroinitializer)
+  %v2 = icmp eq <2 x i8> %a, <i8 0, i8 undef>
+  %v3 = select <2 x i1> %v2, <2 x i8> %v1, <2 x i8> zeroinitializer
+  ret <2 x i8> %v3
+}
