@@ -52,7 +52,7 @@
 ; WRONG-NEXT: !{{[0-9]+}} = distinct !{!{{[0-9]+}}, !{{[0-9]+}}, !{{[0-9]+}}}
 ; WRONG-NEXT: !{{[0-9]+}} = !{!"llvm.loop.isvectorized", i32 1}
 ; WRONG-NEXT: !{{[0-9]+}} = !{!"llvm.loop.unroll.runtime.disable"}
-; difftest: {"format": 1, "target": "opt", "settings": {"passes": "loop-vectorize"}, "verdict": "miscompile", "blame": "llvm", "signature": "loop-vectorize: unjustified nuw", "llvm": "22.1.0", "status": "open", "note": "An induction that falls by 'sub nuw' is widened to a multiplication and an addition of the negated step that keep the flag."}
+; difftest: {"format": 1, "target": "opt", "settings": {"passes": "loop-vectorize"}, "verdict": "miscompile", "blame": "llvm", "signature": "loop-vectorize: unjustified nuw", "llvm": "22.1.0", "status": "open", "note": "A widened induction keeps the flags of the scalar one's increment: one that falls by 'sub nuw' adds multiples of the negated step."}
 
 target triple = "riscv64-unknown-linux-gnu"
 

@@ -13,7 +13,9 @@ from difftest.ir.constants import ConstantAggregate, Poison, Undef
 from difftest.ir.instructions import Alloca, BinaryOp, Instruction, Load, Phi, Store
 from difftest.ir.module import Argument, BasicBlock, Function
 
-EARLY_EXIT = "in a loop with an early exit"
+_EARLY_EXIT, _ANY_OF = "in a loop with an early exit", "in a loop with an any-of reduction"
+MIXING_LANES = (_EARLY_EXIT, _ANY_OF)
+"""Here one iteration's poison reaches another's result, so it does not matter what made the poison."""
 
 # A rewrite that is wrong for one of these is mostly wrong for the others.
 _FAMILIES = {
@@ -107,7 +109,9 @@ def circumstances(source: Function, target: Function) -> str:
         return "rewriting " + ", ".join(_notable(gone) + undefined)
     if is_vectorised(target):
         if _has_early_exit(source):
-            return EARLY_EXIT
+            return _EARLY_EXIT
+        if any(map(_ends_any_of, target.instructions())):
+            return _ANY_OF
         if any(map(_has_variable_step, source.instructions())):
             return "in a loop with a variable step"
         rare = sorted(present.difference(*_COMMONPLACE))
@@ -117,6 +121,13 @@ def circumstances(source: Function, target: Function) -> str:
 
 def is_vectorised(function: Function) -> bool:
     return any(block.name.startswith("vector.body") for block in function.blocks)
+
+
+def _ends_any_of(instruction: Instruction) -> bool:
+    return (
+        instruction.name.startswith("rdx.select")
+        and getattr(instruction.operands[0], "opcode", "") == "freeze"
+    )
 
 
 def _has_variable_step(phi: Instruction) -> bool:

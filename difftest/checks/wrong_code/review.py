@@ -14,7 +14,7 @@ from difftest.checks.wrong_code.licence import Licence
 from difftest.ir import Module, parse_module
 from difftest.ir.module import Function
 from difftest.oracle.llvm import Optimised
-from difftest.semantics import Effort, Judgement, Outcome, Referee
+from difftest.semantics import Effort, Input, Judgement, Outcome, Referee
 
 _SYMPTOMS = {"value": "a wrong value", "poison": "new poison", "undef": "new undef"}
 _OPEN_SIGN = "nsz"
@@ -33,6 +33,22 @@ class Change(NamedTuple):
     @property
     def is_wrong(self) -> bool:
         return self.judgement.outcome is Outcome.REFUTED
+
+
+def _without_undef(given: Input) -> list[Input]:
+    """Inputs like it, if it has an undef argument. Few faults need one, and those matter least."""
+
+    def filled(value: object, filler: object) -> object:
+        return (
+            [filled(it, filler) for it in value]
+            if isinstance(value, list)
+            else filler
+            if value == "undef"
+            else value
+        )
+
+    variants = ({key: filled(it, filler) for key, it in given.values.items()} for filler in (0, -1, "poison"))
+    return [replace(given, values=values) for values in variants if values != given.values]
 
 
 class Review:
@@ -65,6 +81,12 @@ class Review:
 
     def _judge(self, source: Function, target: Function) -> Judgement:
         judgement = self._referee.judge_function(source, target)
+        if judgement.counterexample:
+            plainer = (
+                self._referee.replay(source, target, it)
+                for it in _without_undef(judgement.counterexample.input)
+            )
+            judgement = next((each for each in plainer if each.counterexample), judgement)
         example = judgement.counterexample
         if example and self._referee.replay(source, source, example.input).counterexample:
             reason = "a difference that the input shows from itself"
@@ -85,7 +107,10 @@ class Review:
         """`culprit` is the pass that made the change."""
         example = change.judgement.counterexample
         assert example is not None
-        fault, is_final = self._fault(change, _SYMPTOMS.get(example.symptom, example.symptom))
+        if _without_undef(example.input):
+            fault, is_final = "wrong for an undef argument", True
+        else:
+            fault, is_final = self._fault(change, _SYMPTOMS.get(example.symptom, example.symptom))
         return Result(
             Verdict.MISCOMPILE,
             Blame.LLVM,
@@ -102,8 +127,7 @@ class Review:
         """What went wrong, and whether a reduced case would be named the same."""
         source, target = change.source, change.target
         circumstances = changes.circumstances(source, target)
-        # Past an early exit any promise may fail, though the pass is wrong only in looking there.
-        promise = self._false_promise(change) if circumstances != changes.EARLY_EXIT else None
+        promise = self._false_promise(change) if circumstances not in changes.MIXING_LANES else None
         if not promise:
             return f"{symptom}, {circumstances}", False
         if promise == _OPEN_SIGN or (

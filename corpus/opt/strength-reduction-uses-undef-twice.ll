@@ -1,0 +1,18 @@
+; RUN: opt -passes=slsr -S %s | not FileCheck --check-prefix=WRONG --match-full-lines %s
+; WRONG: define i8 @f(i8 %a, i8 %b) {
+; WRONG-NEXT: entry:
+; WRONG-NEXT: %v1 = add i8 %a, 63
+; WRONG-NEXT: %v3 = mul i8 %b, %v1
+; WRONG-NEXT: %v4 = add i8 %v3, %b
+; WRONG-NEXT: ret i8 %v4
+; WRONG-NEXT: }
+; difftest: {"format": 1, "target": "opt", "settings": {"passes": "slsr", "effort": "quick"}, "verdict": "miscompile", "blame": "llvm", "signature": "slsr: wrong for an undef argument", "llvm": "22.1.0", "status": "open", "note": "A product is rewritten from an earlier one, so an operand that may be undef is used twice where it was used once."}
+
+define i8 @f(i8 %a, i8 %b) {
+entry:
+  %v1 = add i8 %a, 63
+  %v2 = add i8 %a, 64
+  %v3 = mul i8 %b, %v1
+  %v4 = mul i8 %b, %v2
+  ret i8 %v4
+}
