@@ -17,6 +17,7 @@ EFFORT = "effort"
 """A setting: "quick" in a campaign's cases. A user's file is tried on many more inputs, and proved."""
 _IN_A_CAMPAIGN = Effort(least=3, tries=12, steps=400)
 _FOR_A_FILE = Effort(least=8, tries=400, steps=100_000, proof=300_000)
+_DECLINED = "changed functions declined"
 _PROVED = "changed functions proved"
 _UNREPRODUCED = "counterexamples of the solver that did not reproduce (a bug in difftest)"
 
@@ -74,7 +75,10 @@ def refereed(run: Optimised | Review, culprit: str = "") -> Result:
     review = run if isinstance(run, Review) else Review(run, MODELLED_MAJOR, _IN_A_CAMPAIGN)
     judged = review.changes()
     if any(each.is_wrong for each in judged) and (trusting := review.licence.trusting):
-        return cannot_judge(judged[0].name, f"{trusting} lets LLVM assume what the module does not promise")
+        unjudged = cannot_judge(
+            judged[0].name, f"{trusting} lets LLVM assume what the module does not promise"
+        )
+        return replace(unjudged, stats={_DECLINED: len(judged)})
     run_count = sum(_was_tested(change.judgement) for change in judged)
     results = [
         with_evidence(review.miscompile(each, culprit), review.run) for each in judged if each.is_wrong
@@ -82,14 +86,20 @@ def refereed(run: Optimised | Review, culprit: str = "") -> Result:
     if judged and not run_count:
         results.append(cannot_judge(judged[0].name, judged[0].judgement.reason or _NEVER_DEFINED))
     compared = {"functions run": run_count} if judged else {"functions left alone": len(review.functions)}
-    stats = {"changed functions judged": run_count, "changed functions declined": len(judged) - run_count}
+    stats = {"changed functions judged": run_count, _DECLINED: len(judged) - run_count}
     proved = sum(change.judgement.proved for change in judged)
     doubted = sum(change.judgement.unproved == NOT_REPRODUCED for change in judged)
     stats |= {name: count for name, count in ((_PROVED, proved), (_UNREPRODUCED, doubted)) if count}
     signals = frozenset(
         f"{culprit} {each}" for change in judged for each in traces(change.source, change.target)
     )
-    return gravest([*results, Result(Verdict.AGREE, compared=compared, stats=stats, signals=signals)])
+    declined = "\n".join(
+        f"{each.name} was not judged: {(each.judgement.reason or _NEVER_DEFINED).splitlines()[0]}"
+        for each in judged
+        if not _was_tested(each.judgement)
+    )
+    rest = Result(Verdict.AGREE, detail=declined, compared=compared, stats=stats, signals=signals)
+    return gravest([*results, rest])
 
 
 def _was_tested(judgement: Judgement) -> bool:

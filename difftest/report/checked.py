@@ -84,5 +84,6 @@ def _show(place: str, result: Result, standings: Sequence[Standing]) -> None:
         notes = ", ".join(filter(None, [part.blame, "preexisting" * standing.preexisting]))
         rest = (f" ({notes})" if notes else "") + (f": {part.signature}" if part.signature else "")
         console.print(Text.assemble(visible(place), verdict_text(part.verdict), visible(rest)))
-        if part.verdict.is_finding or part.verdict is Verdict.REJECTED:
+        is_partial = part.verdict is Verdict.AGREE and part.stats.get("changed functions declined")
+        if part.verdict.is_finding or part.verdict is Verdict.REJECTED or is_partial:
             show_detail(part.detail)

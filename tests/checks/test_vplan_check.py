@@ -226,3 +226,4 @@ def test_generated_loops_are_run_through_their_vector_body(llvm):
     stats = sum((Counter(judge(case, llvm).stats) for case in generated(generate, 16)), Counter())
     entered = "vectorised cases run through the vector body"
     assert stats[entered] >= 0.8 * stats[f"{entered}/of"] >= 8
+    assert stats["changed functions judged"] + stats["changed functions declined"] == stats[f"{entered}/of"]

@@ -1,6 +1,7 @@
 import re
 from collections import Counter
 
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -33,6 +34,17 @@ def test_any_bytes_give_a_valid_case(llvm, data):
 
 def test_loops_may_use_pointers_from_before_them(llvm):
     assert "define" in llvm.normalize(generate(SeedChoices(11, "opt", 816)).data)
+
+
+@pytest.mark.parametrize("name", ["gvn-hoist", "slsr", "bdce", "loop-flatten", "tailcallelim"])
+def test_a_pass_that_needs_its_own_kind_of_code_gets_some(llvm, name):
+    def is_changed(seed):
+        choices = SeedChoices(seed)
+        choices.wishes = {"passes": [name]}
+        run = llvm.optimise(generate(choices).data, name)
+        return run.before.count("\n") != run.after.count("\n")
+
+    assert sum(map(is_changed, range(30))) >= 3
 
 
 def test_a_seed_fixes_the_case():

@@ -40,7 +40,8 @@ def _run(run: Optimised, case: Case, llvm: Llvm, parsed: tuple[Module, Module] |
     review = Review(run, llvm.major, effort_for(case, IN_A_CAMPAIGN), case.llvm_options)
     blocks = (block for change in review.changes(parsed) for block in change.judgement.blocks_run)
     stats = {_ENTERED: int(any("vector.body" in block for block in blocks)), f"{_ENTERED}/of": 1}
-    return replace(refereed(review, driver.PASS), stats=stats)
+    result = refereed(review, driver.PASS)
+    return replace(result, stats={**result.stats, **stats})
 
 
 class VPlan(Target):

@@ -5,11 +5,14 @@ from pathlib import Path
 
 import pytest
 
+from difftest.checks.behaviour import refereed
 from difftest.checks.judge import judge
+from difftest.checks.opt.pipelines import in_run_lines
 from difftest.checks.wrong_code.entities import Entities
 from difftest.ir import parse_module
 from difftest.ir.case import Case
 from difftest.oracle import Llvm
+from difftest.oracle.llvm import Optimised
 from difftest.store.reproducer import load_reproducer
 from tests.support import difftest, script, summary_of
 
@@ -130,12 +133,45 @@ def test_a_callee_is_judged_in_its_callers(llvm, llvm_build, tmp_path):
     assert judge(case_of(text, "verify"), Llvm(tmp_path)).verdict == "miscompile"
 
 
+def test_a_changed_function_that_cannot_be_judged_is_counted_and_named(llvm):
+    endless = "define i8 @g(i8 %x) {\n  %y = mul i8 %x, 4\n  %z = call i8 @g(i8 %y)\n  ret i8 %z\n}"
+    result = judge(case_of(ARITHMETIC + endless, "instcombine"), llvm)
+    assert (result.verdict, result.stats["changed functions declined"]) == ("agree", 1)
+    assert result.detail.startswith("@g was not judged: ")
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "fault"),
+    [
+        ("shl i8 %x, 1", "add i8 %x, %x", "wrong for an undef argument"),
+        ("shl i8 %x, 1", "add i8 %x, 1", "a wrong value, rewriting shift"),
+        ("shl i8 %x, 1", "mul nuw i8 %x, 2", "unjustified nuw, rewriting shift"),
+        ("shl", "shl nuw", "unjustified nuw on shl"),
+    ],
+)
+def test_a_fault_is_named_by_what_it_needs(old, new, fault):
+    before = "define i8 @f(i8 %x) {\n  %r = shl i8 %x, 1\n  ret i8 %r\n}\n"
+    after = before.replace(old, new)
+    assert refereed(Optimised(before, after, after), "p").signature == f"p: {fault}"
+
+
 def test_a_function_is_changed_when_anything_that_it_mentions_is():
     text = (
         "define void @f() #0 {\n  ret void\n}\ndefine void @g() {\n  ret void\n}\nattributes #0 = { cold }\n"
     )
     before, after = Entities(text), Entities(text.replace("cold", "noreturn"))
     assert [before.needed_by([name]) == after.needed_by([name]) for name in before.functions] == [False, True]
+
+
+def test_an_excerpt_of_a_long_file_keeps_the_callers_of_its_function():
+    bodies = {"f": "", "f1": "", "g": "call void @f()", "h": "call void @f1()"}
+    text = "".join(f"define void @{name}() {{\n  {body}\n  ret void\n}}\n" for name, body in bodies.items())
+    assert Entities(text).users_of("@f") == ["@f", "@g"]
+
+
+def test_a_test_passes_on_no_option_that_only_checks_it():
+    text = "; RUN: opt -passes=slsr -reassociate-geps-verify-no-dead-code -slp-threshold=1 < %s"
+    assert in_run_lines(text) == [("slsr", "-slp-threshold=1", "")]
 
 
 def test_a_campaign_whose_pass_changes_nothing_has_not_tested_it(tmp_path):
@@ -151,6 +187,10 @@ def test_a_bad_pipeline_is_a_usage_error(pipeline):
 
 def test_a_pass_that_an_old_build_lacks_is_no_finding(llvm_build):
     assert judge(case_of(ARITHMETIC, "infer-alignment"), Llvm(llvm_build(16))).verdict == "unsupported"
+
+
+def test_a_pass_that_needs_a_machine_is_no_finding_without_one(llvm):
+    assert judge(case_of(ARITHMETIC, "safe-stack"), llvm).verdict == "unsupported"
 
 
 def test_a_file_cannot_ask_for_a_pass_that_writes_files(tmp_path):
