@@ -5,7 +5,7 @@
 ; WRONG-NEXT: %v3 = fsub ninf float 0.000000e+00, %0
 ; WRONG-NEXT: ret float %v3
 ; WRONG-NEXT: }
-; difftest: {"format": 1, "target": "opt", "settings": {"passes": "instcombine", "effort": "quick"}, "verdict": "miscompile", "blame": "llvm", "signature": "instcombine: unjustified ninf, rewriting float arithmetic, fneg", "llvm": "22.1.0", "status": "open", "note": "A negation is taken out of a division under an addition, and the new division gets the addition's ninf."}
+; difftest: {"format": 1, "target": "opt", "settings": {"passes": "instcombine"}, "verdict": "miscompile", "blame": "llvm", "signature": "instcombine: unjustified ninf, rewriting float arithmetic, fneg", "llvm": "22.1.0", "status": "open", "note": "A negation is taken out of a division under an addition, and the new division gets the addition's ninf."}
 
 define float @f(float %a) {
 entry:

@@ -1,5 +1,5 @@
 ; RUN: opt -passes=loop-bound-split -S %s
-; difftest: {"format": 1, "target": "opt", "settings": {"passes": "loop-bound-split", "effort": "quick"}, "verdict": "crash", "blame": "llvm", "signature": "assertion in PHINode::setIncomingValue from splitLoopBound: PHI node got a null value!", "llvm": "22.1.0", "status": "open", "note": "A split loop's exit phi is given the clone of a value that is defined outside the loop, and so has none."}
+; difftest: {"format": 1, "target": "opt", "settings": {"passes": "loop-bound-split"}, "verdict": "crash", "blame": "llvm", "signature": "assertion in PHINode::setIncomingValue from splitLoopBound: PHI node got a null value!", "llvm": "22.1.0", "status": "open", "note": "A split loop's exit phi is given the clone of a value that is defined outside the loop, and so has none."}
 
 define void @f(i8 %a) {
 entry:

@@ -12,7 +12,7 @@
 ; WRONG-NEXT: }
 ; WRONG-EMPTY:
 ; WRONG-NEXT: attributes #{{[0-9]+}} = { mustprogress nofree norecurse nosync nounwind willreturn memory(none) }
-; difftest: {"format": 1, "target": "opt", "settings": {"passes": "function-attrs", "effort": "quick"}, "verdict": "miscompile", "blame": "llvm", "signature": "function-attrs: unjustified noundef on a function", "llvm": "22.1.0", "status": "open", "note": "A result is inferred to be noundef from a noundef callee, although a range on the call can make it poison."}
+; difftest: {"format": 1, "target": "opt", "settings": {"passes": "function-attrs"}, "verdict": "miscompile", "blame": "llvm", "signature": "function-attrs: unjustified noundef on a function", "llvm": "22.1.0", "status": "open", "note": "A result is inferred to be noundef from a noundef callee, although a range on the call can make it poison."}
 
 define i32 @f() {
 entry:

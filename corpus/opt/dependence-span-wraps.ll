@@ -62,7 +62,7 @@
 ; WRONG-NEXT: bb2:{{.*}}
 ; WRONG-NEXT: ret void
 ; WRONG-NEXT: }
-; difftest: {"format": 1, "target": "opt", "settings": {"passes": "loop-vectorize", "effort": "quick"}, "verdict": "miscompile", "blame": "llvm", "signature": "loop-vectorize: a wrong value, in a loop with a load and a store", "llvm": "22.1.0", "status": "open", "note": "The bytes that a loop covers are computed in the type of its trip count, where they wrap, so accesses that depend on each other are taken to be too far apart."}
+; difftest: {"format": 1, "target": "opt", "settings": {"passes": "loop-vectorize"}, "verdict": "miscompile", "blame": "llvm", "signature": "loop-vectorize: a wrong value, in a loop with a load and a store", "llvm": "22.1.0", "status": "open", "note": "The bytes that a loop covers are computed in the type of its trip count, where they wrap, so accesses that depend on each other are taken to be too far apart."}
 
 define void @f(ptr %a) {
 entry:

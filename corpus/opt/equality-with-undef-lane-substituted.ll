@@ -9,7 +9,7 @@
 ; WRONG-NEXT: }
 ; WRONG-EMPTY:
 ; WRONG-NEXT: attributes #{{[0-9]+}} = { nocallback nocreateundeforpoison nofree nosync nounwind speculatable willreturn memory(none) }
-; difftest: {"format": 1, "target": "opt", "settings": {"passes": "instcombine<no-verify-fixpoint>", "effort": "quick"}, "verdict": "miscompile", "blame": "llvm", "signature": "instcombine: a wrong value, rewriting min/max, undef", "llvm": "22.1.0", "status": "open", "note": "A select's arm is folded as if a vector were the constant that it equals, though an undef lane of that may take another value."}
+; difftest: {"format": 1, "target": "opt", "settings": {"passes": "instcombine<no-verify-fixpoint>"}, "verdict": "miscompile", "blame": "llvm", "signature": "instcombine: a wrong value, rewriting min/max, undef", "llvm": "22.1.0", "status": "open", "note": "A select's arm is folded as if a vector were the constant that it equals, though an undef lane of that may take another value."}
 
 declare <2 x i8> @llvm.smin.v2i8(<2 x i8>, <2 x i8>)
 

@@ -1,5 +1,5 @@
 ; RUN: opt -passes=vector-combine -S %s
-; difftest: {"format": 1, "target": "opt", "settings": {"passes": "vector-combine", "effort": "quick"}, "verdict": "crash", "blame": "llvm", "signature": "assertion in SmallVectorTemplateCommon::operator[] from VectorCombine::foldExtractExtract: idx < size()", "llvm": "22.1.0", "status": "open", "note": "Two extracts under one operation are turned into a shuffle without a check that their lanes exist."}
+; difftest: {"format": 1, "target": "opt", "settings": {"passes": "vector-combine"}, "verdict": "crash", "blame": "llvm", "signature": "assertion in SmallVectorTemplateCommon::operator[] from VectorCombine::foldExtractExtract: idx < size()", "llvm": "22.1.0", "status": "open", "note": "Two extracts under one operation are turned into a shuffle without a check that their lanes exist."}
 
 define void @f() {
 entry:

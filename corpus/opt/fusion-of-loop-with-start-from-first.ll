@@ -1,5 +1,5 @@
 ; RUN: opt -passes=loop-fusion -S %s
-; difftest: {"format": 1, "target": "opt", "settings": {"passes": "loop-fusion", "effort": "quick"}, "verdict": "crash", "blame": "llvm", "signature": "assertion in LoopFuser::performFusion: !verifyFunction(*FC0.Header->getParent(), &errs())", "llvm": "22.1.0", "status": "open", "note": "A phi of the second loop that starts from the first loop's exit phi is moved above that value."}
+; difftest: {"format": 1, "target": "opt", "settings": {"passes": "loop-fusion"}, "verdict": "crash", "blame": "llvm", "signature": "assertion in LoopFuser::performFusion: !verifyFunction(*FC0.Header->getParent(), &errs())", "llvm": "22.1.0", "status": "open", "note": "A phi of the second loop that starts from the first loop's exit phi is moved above that value."}
 
 define void @f() {
 entry:

@@ -1,5 +1,5 @@
 ; RUN: opt -prefer-inloop-reductions -passes=loop-vectorize -S %s
-; difftest: {"format": 1, "target": "opt", "llvm_options": ["-prefer-inloop-reductions"], "settings": {"passes": "loop-vectorize", "effort": "quick"}, "verdict": "crash", "blame": "llvm", "signature": "assertion in cast from VPlanTransforms::convertToAbstractRecipes: cast<Ty>() argument of incompatible type!", "llvm": "22.1.0", "status": "open", "note": "An in-loop reduction of an extension that has been folded to a constant is still taken for one of a widened cast."}
+; difftest: {"format": 1, "target": "opt", "llvm_options": ["-prefer-inloop-reductions"], "settings": {"passes": "loop-vectorize"}, "verdict": "crash", "blame": "llvm", "signature": "assertion in cast from VPlanTransforms::convertToAbstractRecipes: cast<Ty>() argument of incompatible type!", "llvm": "22.1.0", "status": "open", "note": "An in-loop reduction of an extension that has been folded to a constant is still taken for one of a widened cast."}
 
 target triple = "aarch64-unknown-linux-gnu"
 

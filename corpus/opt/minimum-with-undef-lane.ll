@@ -7,7 +7,7 @@
 ; WRONG-NEXT: }
 ; WRONG-EMPTY:
 ; WRONG-NEXT: attributes #{{[0-9]+}} = { nocallback nocreateundeforpoison nofree nosync nounwind speculatable willreturn memory(none) }
-; difftest: {"format": 1, "target": "opt", "settings": {"passes": "instcombine<no-verify-fixpoint>", "effort": "quick"}, "verdict": "miscompile", "blame": "llvm", "signature": "instcombine: new undef, rewriting min/max, undef", "llvm": "22.1.0", "status": "open", "note": "A minimum that is known to be its constant operand becomes that constant, undef lanes included."}
+; difftest: {"format": 1, "target": "opt", "settings": {"passes": "instcombine<no-verify-fixpoint>"}, "verdict": "miscompile", "blame": "llvm", "signature": "instcombine: new undef, rewriting min/max, undef", "llvm": "22.1.0", "status": "open", "note": "A minimum that is known to be its constant operand becomes that constant, undef lanes included."}
 
 declare <2 x i3> @llvm.smin.v2i3(<2 x i3>, <2 x i3>)
 

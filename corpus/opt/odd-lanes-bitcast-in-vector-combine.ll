@@ -1,5 +1,5 @@
 ; RUN: opt -passes=vector-combine -S %s
-; difftest: {"format": 1, "target": "opt", "settings": {"passes": "vector-combine", "effort": "quick"}, "verdict": "crash", "blame": "llvm", "signature": "assertion in simplifyLogicOfAddSub: Mismatched binop types", "llvm": "22.1.0", "status": "open", "note": "Constant folding of a vector bitcast takes one lane width for a multiple of the other: the constant that comes out has another type."}
+; difftest: {"format": 1, "target": "opt", "settings": {"passes": "vector-combine"}, "verdict": "crash", "blame": "llvm", "signature": "assertion in simplifyLogicOfAddSub: Mismatched binop types", "llvm": "22.1.0", "status": "open", "note": "Constant folding of a vector bitcast takes one lane width for a multiple of the other: the constant that comes out has another type."}
 
 define void @f(<8 x i6> %a) {
 entry:

@@ -51,7 +51,7 @@
 ; WRONG-NEXT: !{{[0-9]+}} = distinct !{!{{[0-9]+}}, !"LVerDomain"}
 ; WRONG-NEXT: !{{[0-9]+}} = !{!{{[0-9]+}}}
 ; WRONG-NEXT: !{{[0-9]+}} = distinct !{!{{[0-9]+}}, !{{[0-9]+}}}
-; difftest: {"format": 1, "target": "opt", "settings": {"passes": "loop-versioning", "effort": "quick"}, "verdict": "miscompile", "blame": "llvm", "signature": "loop-versioning: new poison, in code with store", "llvm": "22.1.0", "status": "open", "note": "A loop's runtime check branches on pointers that the loop might never have used, and that may be poison."}
+; difftest: {"format": 1, "target": "opt", "settings": {"passes": "loop-versioning"}, "verdict": "miscompile", "blame": "llvm", "signature": "loop-versioning: new poison, in code with store", "llvm": "22.1.0", "status": "open", "note": "A loop's runtime check branches on pointers that the loop might never have used, and that may be poison."}
 
 define void @f(ptr %a, ptr %b) {
 entry:

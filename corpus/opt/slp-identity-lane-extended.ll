@@ -4,7 +4,7 @@
 ; WRONG-NEXT: store <2 x i32> zeroinitializer, ptr %a, align 4
 ; WRONG-NEXT: ret void
 ; WRONG-NEXT: }
-; difftest: {"format": 1, "target": "opt", "settings": {"passes": "slp-vectorizer", "effort": "quick"}, "verdict": "miscompile", "blame": "llvm", "signature": "slp-vectorizer: a wrong value, rewriting arithmetic, extension", "llvm": "22.1.0", "status": "open", "note": "An addition of zero joins a bundle of other operations with zero as its operand: here of multiplications."}
+; difftest: {"format": 1, "target": "opt", "settings": {"passes": "slp-vectorizer"}, "verdict": "miscompile", "blame": "llvm", "signature": "slp-vectorizer: a wrong value, rewriting arithmetic, extension", "llvm": "22.1.0", "status": "open", "note": "An addition of zero joins a bundle of other operations with zero as its operand: here of multiplications."}
 
 target triple = "aarch64-unknown-linux-gnu"
 

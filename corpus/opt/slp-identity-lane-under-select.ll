@@ -4,7 +4,7 @@
 ; WRONG-NEXT: %v5 = add i8 0, 0
 ; WRONG-NEXT: ret i8 %v5
 ; WRONG-NEXT: }
-; difftest: {"format": 1, "target": "opt", "llvm_options": ["-slp-threshold=-50"], "settings": {"passes": "slp-vectorizer", "effort": "quick"}, "verdict": "miscompile", "blame": "llvm", "signature": "slp-vectorizer: a wrong value, rewriting select", "llvm": "22.1.0", "status": "open", "note": "An addition of zero joins a bundle of other operations with zero as its operand: here of ands."}
+; difftest: {"format": 1, "target": "opt", "llvm_options": ["-slp-threshold=-50"], "settings": {"passes": "slp-vectorizer"}, "verdict": "miscompile", "blame": "llvm", "signature": "slp-vectorizer: a wrong value, rewriting select", "llvm": "22.1.0", "status": "open", "note": "An addition of zero joins a bundle of other operations with zero as its operand: here of ands."}
 
 define i8 @f() {
 entry:

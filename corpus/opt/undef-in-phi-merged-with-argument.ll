@@ -5,7 +5,7 @@
 ; WRONG-NEXT: %spec.select = select i1 %cond, i8 0, i8 %b
 ; WRONG-NEXT: ret i8 %spec.select
 ; WRONG-NEXT: }
-; difftest: {"format": 1, "target": "opt", "settings": {"passes": "simplifycfg<hoist-common-insts;sink-common-insts>", "effort": "quick"}, "verdict": "miscompile", "blame": "llvm", "signature": "simplifycfg: new poison, rewriting switch, undef", "llvm": "22.1.0", "status": "open", "note": "An empty block whose value for a phi is undef is merged into an edge whose value may be poison."}
+; difftest: {"format": 1, "target": "opt", "settings": {"passes": "simplifycfg<hoist-common-insts;sink-common-insts>"}, "verdict": "miscompile", "blame": "llvm", "signature": "simplifycfg: new poison, rewriting switch, undef", "llvm": "22.1.0", "status": "open", "note": "An empty block whose value for a phi is undef is merged into an edge whose value may be poison."}
 
 define i8 @f(i8 %a, i8 %b) {
 entry:

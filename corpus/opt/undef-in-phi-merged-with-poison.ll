@@ -7,7 +7,7 @@
 ; WRONG-NEXT: %spec.select = select i1 %switch, i1 %v2, i1 false
 ; WRONG-NEXT: ret i1 %spec.select
 ; WRONG-NEXT: }
-; difftest: {"format": 1, "target": "opt", "settings": {"passes": "simplifycfg<switch-to-lookup;switch-range-to-icmp;forward-switch-cond>", "effort": "quick"}, "verdict": "miscompile", "blame": "llvm", "signature": "simplifycfg: unjustified nuw, rewriting switch, undef", "llvm": "22.1.0", "status": "open", "note": "An empty block whose value for a phi is undef is merged into an edge whose value may be poison."}
+; difftest: {"format": 1, "target": "opt", "settings": {"passes": "simplifycfg<switch-to-lookup;switch-range-to-icmp;forward-switch-cond>"}, "verdict": "miscompile", "blame": "llvm", "signature": "simplifycfg: unjustified nuw, rewriting switch, undef", "llvm": "22.1.0", "status": "open", "note": "An empty block whose value for a phi is undef is merged into an edge whose value may be poison."}
 
 define i1 @f(i8 %a) {
 entry:

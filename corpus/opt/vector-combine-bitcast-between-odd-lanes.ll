@@ -1,5 +1,5 @@
 ; RUN: opt -passes=vector-combine -S %s
-; difftest: {"format": 1, "target": "opt", "settings": {"passes": "vector-combine", "effort": "quick"}, "verdict": "crash", "blame": "llvm", "signature": "assertion in VectorCombine::foldBitcastShuffle: Unexpected shuffle mask", "llvm": "22.1.0", "status": "open", "note": "A bitcast of a shuffle is folded although neither lane width divides the other."}
+; difftest: {"format": 1, "target": "opt", "settings": {"passes": "vector-combine"}, "verdict": "crash", "blame": "llvm", "signature": "assertion in VectorCombine::foldBitcastShuffle: Unexpected shuffle mask", "llvm": "22.1.0", "status": "open", "note": "A bitcast of a shuffle is folded although neither lane width divides the other."}
 
 define void @f() {
 entry:
