@@ -43,12 +43,20 @@ def walk(roots: Iterable[Term], *, only_loose: bool = False) -> Iterator[Term]:
             stack += [(arg, False) for arg in reversed(term.args)]
 
 
-def rewrite(roots: list[Term], leaf: Callable[[Term], Term], *, only_loose: bool = False) -> list[Term]:
-    """With each term that has no operands replaced."""
+def rewrite(
+    roots: list[Term],
+    leaf: Callable[[Term], Term],
+    *,
+    only_loose: bool = False,
+    spend: Callable[[int], None] | None = None,
+) -> list[Term]:
+    """With each term that has no operands replaced. `spend` is told how many terms that took."""
     done: dict[Term, Term] = {}
     for term in walk(roots, only_loose=only_loose):
         args = tuple([done.get(arg, arg) for arg in term.args])
         done[term] = leaf(term) if not args else term if args == term.args else _rebuild(term, args)
+    if spend:
+        spend(len(done))
     return [done.get(root, root) for root in roots]
 
 

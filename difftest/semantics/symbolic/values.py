@@ -17,6 +17,8 @@ MAX_LANES: Final = 256
 MAX_BYTES: Final = 2048
 """In one access, or in a constant whose contents count."""
 _MAX_CHOICES: Final = 6000
+_MAX_RENEWED: Final = 50_000
+"""Terms. Each use copies all that a value came from, so a chain costs the square of its length."""
 
 TAG_BITS: Final = 16
 NOWHERE: Final = const(0, TAG_BITS)
@@ -81,7 +83,7 @@ class Choice(NamedTuple):
 class Choices(dict[Term, Choice]):
     def __init__(self, side: str) -> None:
         super().__init__()
-        self._side = side
+        self._side, self._renewed = side, 0
         self.place: frozenset[Hashable] = frozenset()
         """Traits of the instruction being run."""
 
@@ -96,17 +98,26 @@ class Choices(dict[Term, Choice]):
     def renew(self, value: Lanes, kind: str, traits: frozenset[Hashable] = frozenset()) -> Lanes:
         """The value with each of its loose choices made again."""
         return _rewrite(
-            value, lambda old: self.make(kind, old.width, self[old].origin, self[old].path | traits)
+            value,
+            lambda old: self.make(kind, old.width, self[old].origin, self[old].path | traits),
+            self._spend,
         )
+
+    def _spend(self, terms: int) -> None:
+        self._renewed += terms
+        if self._renewed > _MAX_RENEWED:
+            raise Unproved("too many uses of values that may be undef")
 
 
 def settled(value: Lanes, pick: int = 0) -> Lanes:
     return _rewrite(value, lambda old: const(pick, old.width))
 
 
-def _rewrite(value: Lanes, change: Callable[[Term], Term]) -> Lanes:
+def _rewrite(
+    value: Lanes, change: Callable[[Term], Term], spend: Callable[[int], None] | None = None
+) -> Lanes:
     terms = [term for lane in value for term in lane]
     if not any(term.is_loose for term in terms):
         return value
-    terms = rewrite(terms, change, only_loose=True)
+    terms = rewrite(terms, change, only_loose=True, spend=spend)
     return [Lane(*terms[at : at + 3]) for at in range(0, len(terms), 3)]
