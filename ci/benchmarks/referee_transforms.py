@@ -17,6 +17,8 @@ from difftest.ir import InputError
 from difftest.semantics import Effort, Outcome
 
 EFFORT = Effort(least=3, tries=24, steps=1500)
+TOO_LONG = "a very long run"
+"""A function declined for this is tried again with more effort."""
 NOT_REFINEMENTS = re.compile(
     r"pgo-|instrprof|insert-gcov|memprof|ctx-|ee-instrument|safe-stack|kcfi|cross-dso|lowertypetests|coro-"
     r"|wholeprogramdevirt|statepoints|safepoints|objc-arc|openmp|hipstdpar|lower-?atomic|lower-?invoke"
@@ -84,6 +86,8 @@ def results(arguments: argparse.Namespace, name: Path) -> dict[str, Summary]:
     try:
         for judgement in judge_changes(before, after, EFFORT, only):
             found[judgement.source[1:]] = Summary.of(judgement)
+        if long := {x for x, each in found.items() if each.detail == TOO_LONG and x in (only or found)}:
+            found |= {x.source[1:]: Summary.of(x) for x in judge_changes(before, after, only=long)}
     except InputError as error:
         print(f"unread {name}: {error}")
         return {}

@@ -35,6 +35,8 @@ def call(machine: Machine, instruction: CallBase, plan: Plan, arguments: list[Da
         is_silent = name in observer.questions  # The callee is the same, whatever this call says of it.
     if is_silent:
         return silent.call(machine, instruction, plan, arguments, name, machine.shapes[instruction.type])
+    if variants.has_any(plan.function):
+        machine.doubts["a vector variant that only the target knows of"] = None
     key = f"call {observer.count + 1} to {name}"
     values = [
         (machine.shapes[x.type], value) for x, value in zip(instruction.operands, arguments, strict=False)
