@@ -18,7 +18,7 @@
 ; WRONG-NEXT: %accumulator.ret.tr = add nsw i4 %accumulator.tr, -8
 ; WRONG-NEXT: ret i4 %accumulator.ret.tr
 ; WRONG-NEXT: }
-; difftest: {"format": 1, "target": "opt", "settings": {"passes": "tailcallelim"}, "verdict": "miscompile", "blame": "llvm", "signature": "tailcallelim: unjustified nsw, in code with call", "llvm": "22.1.0", "status": "open", "note": "Tail recursion with an accumulator multiplies in the opposite order, and keeps the flags that promise no overflow."}
+; difftest: {"format": 1, "target": "opt", "settings": {"passes": "tailcallelim"}, "verdict": "miscompile", "blame": "llvm", "signature": "tailcallelim: unjustified nsw, in code with call", "llvm": "22.1.0", "status": "open", "upstream": "https://github.com/llvm/llvm-project/pull/200624", "note": "Tail recursion with an accumulator combines its terms in the opposite order, and keeps the flags that promise no overflow.", "triage": {"harm": "value", "confirmed": "native: the C program prints -1073741824 at -O2, and 1073741824 at -O0", "from_c": "clang -O2, by a recursive sum of signed integers", "found": "campaign"}}
 
 define i4 @f(i8 %a) {
 entry:

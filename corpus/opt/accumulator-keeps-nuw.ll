@@ -18,7 +18,7 @@
 ; WRONG-NEXT: %accumulator.ret.tr = mul nuw i32 %accumulator.tr, 0
 ; WRONG-NEXT: ret i32 %accumulator.ret.tr
 ; WRONG-NEXT: }
-; difftest: {"format": 1, "target": "opt", "settings": {"passes": "tailcallelim"}, "verdict": "miscompile", "blame": "llvm", "signature": "tailcallelim: unjustified nuw, in code with call", "llvm": "22.1.0", "status": "open", "note": "Tail recursion with an accumulator multiplies in the opposite order, and keeps the flags that promise no overflow."}
+; difftest: {"format": 1, "target": "opt", "settings": {"passes": "tailcallelim"}, "verdict": "miscompile", "blame": "llvm", "signature": "tailcallelim: unjustified nuw, in code with call", "llvm": "22.1.0", "status": "open", "note": "Tail recursion with an accumulator combines its terms in the opposite order, and keeps the flags that promise no overflow."}
 
 define i32 @f(i8 %a, i8 %b) {
 entry:

@@ -22,7 +22,7 @@
 ; WRONG-NEXT: !{{[0-9]+}} = distinct !{!{{[0-9]+}}, !{{[0-9]+}}, !{{[0-9]+}}}
 ; WRONG-NEXT: !{{[0-9]+}} = !{!"llvm.loop.unroll_and_jam.count", i32 2}
 ; WRONG-NEXT: !{{[0-9]+}} = !{!"llvm.loop.distribute.enable", i1 true}
-; difftest: {"format": 1, "target": "opt", "settings": {"passes": "loop-fusion"}, "verdict": "miscompile", "blame": "llvm", "signature": "loop-fusion: a wrong value, rewriting br", "llvm": "22.1.0", "status": "open", "note": "Two loops are fused although the second stores to a fixed address that the first loads in every iteration."}
+; difftest: {"format": 1, "target": "opt", "settings": {"passes": "loop-fusion"}, "verdict": "miscompile", "blame": "llvm", "signature": "loop-fusion: a wrong value, rewriting br", "llvm": "22.1.0", "status": "open", "upstream": "https://github.com/llvm/llvm-project/pull/186459", "note": "Two loops are fused although the second stores to a fixed address that the first loads in every iteration.", "triage": {"harm": "value", "confirmed": "native: it stores 0 after the pass, and 3 before", "from_c": "Not reached: the pass is not part of -O2", "found": "campaign"}}
 
 define void @f(ptr noalias %a, ptr %b) {
 entry:

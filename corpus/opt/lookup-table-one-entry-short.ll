@@ -7,7 +7,7 @@
 ; WRONG-NEXT: %switch.masked = trunc i56 %switch.downshift to i8
 ; WRONG-NEXT: ret i8 %switch.masked
 ; WRONG-NEXT: }
-; difftest: {"format": 1, "target": "opt", "settings": {"passes": "simplifycfg<forward-switch-cond;switch-range-to-icmp;switch-to-lookup;no-keep-loops;hoist-common-insts;sink-common-insts>"}, "verdict": "miscompile", "blame": "llvm", "signature": "simplifycfg: new poison, rewriting switch", "llvm": "22.1.0", "status": "open", "note": "A switch's table is grown to the upper bound of a full range, which leaves out the greatest value, and the range check is dropped."}
+; difftest: {"format": 1, "target": "opt", "settings": {"passes": "simplifycfg<forward-switch-cond;switch-range-to-icmp;switch-to-lookup;no-keep-loops;hoist-common-insts;sink-common-insts>"}, "verdict": "miscompile", "blame": "llvm", "signature": "simplifycfg: new poison, rewriting switch", "llvm": "22.1.0", "status": "open", "note": "A switch's table is grown to the upper bound of a full range, which leaves out the greatest value, and the range check is dropped.", "triage": {"harm": "value", "confirmed": "native: the C program prints 0 at -O2, and 99 at -O0", "from_c": "clang -O2, by a switch on an unsigned _BitInt(3)", "found": "campaign", "tracker": "none found"}}
 
 target datalayout = "n32:64-S128"
 

@@ -13,7 +13,7 @@
 ; WRONG-NEXT: declare i1 @llvm.vector.reduce.and.v3i1(<3 x i1>) #{{[0-9]+}}
 ; WRONG-EMPTY:
 ; WRONG-NEXT: attributes #{{[0-9]+}} = { nocallback nofree nosync nounwind speculatable willreturn memory(none) }
-; difftest: {"format": 1, "target": "opt", "settings": {"passes": "instcombine<no-verify-fixpoint>"}, "verdict": "miscompile", "blame": "llvm", "signature": "instcombine: a wrong value, rewriting reduction", "llvm": "22.1.0", "status": "open", "note": "The product of sign-extended booleans is taken to be 0 or 1, which is wrong for an odd number of lanes."}
+; difftest: {"format": 1, "target": "opt", "settings": {"passes": "instcombine<no-verify-fixpoint>"}, "verdict": "miscompile", "blame": "llvm", "signature": "instcombine: a wrong value, rewriting reduction", "llvm": "22.1.0", "status": "open", "upstream": "https://github.com/llvm/llvm-project/pull/199401", "note": "The product of sign-extended booleans is taken to be 0 or 1, which is wrong for an odd number of lanes.", "triage": {"harm": "value", "confirmed": "native: the C program prints 1 at -O2, and -1 at -O0", "from_c": "clang -O2, by __builtin_reduce_mul on a comparison of three lanes", "found": "campaign"}}
 
 declare i8 @llvm.vector.reduce.mul.v3i8(<3 x i8>)
 

@@ -51,7 +51,7 @@
 ; WRONG-NEXT: !{{[0-9]+}} = distinct !{!{{[0-9]+}}, !"LVerDomain"}
 ; WRONG-NEXT: !{{[0-9]+}} = !{!{{[0-9]+}}}
 ; WRONG-NEXT: !{{[0-9]+}} = distinct !{!{{[0-9]+}}, !{{[0-9]+}}}
-; difftest: {"format": 1, "target": "opt", "settings": {"passes": "loop-versioning"}, "verdict": "miscompile", "blame": "llvm", "signature": "loop-versioning: new poison, in code with store", "llvm": "22.1.0", "status": "open", "note": "A loop's runtime check branches on pointers that the loop might never have used, and that may be poison."}
+; difftest: {"format": 1, "target": "opt", "settings": {"passes": "loop-versioning"}, "verdict": "miscompile", "blame": "llvm", "signature": "loop-versioning: new poison, in code with store", "llvm": "22.1.0", "status": "open", "note": "A loop's runtime check branches on pointers that the loop might never have used, and that may be poison.", "triage": {"harm": "poison", "confirmed": "LangRef, Poison Values: a branch on poison is undefined behaviour, and the input never used the pointer", "from_c": "Not tried: it takes a poison value that a defined C program does not compute", "found": "campaign", "tracker": "none found"}}
 
 define void @f(ptr %a, ptr %b) {
 entry:

@@ -5,7 +5,7 @@
 ; WRONG-NEXT: %1 = fadd <4 x double> <double -0.000000e+00, double 0.000000e+00, double 0.000000e+00, double 0.000000e+00>, %0
 ; WRONG-NEXT: ret <4 x double> %1
 ; WRONG-NEXT: }
-; difftest: {"format": 1, "target": "opt", "settings": {"passes": "slp-vectorizer"}, "verdict": "miscompile", "blame": "llvm", "signature": "slp-vectorizer: a wrong value, rewriting float arithmetic", "llvm": "22.1.0", "status": "open", "note": "A float that is only copied joins a bundle of additions as an addition of -0.0, which changes the bits of a NaN."}
+; difftest: {"format": 1, "target": "opt", "settings": {"passes": "slp-vectorizer"}, "verdict": "miscompile", "blame": "llvm", "signature": "slp-vectorizer: a wrong value, rewriting float arithmetic", "llvm": "22.1.0", "status": "open", "note": "A float that is only copied joins a bundle of additions as an addition of -0.0, which changes the bits of a NaN.", "triage": {"harm": "value", "confirmed": "native: the C program prints 7fe00000 at -O2, and 7fa00000 at -O0", "from_c": "clang -O2, by copying a signalling NaN beside three additions", "found": "campaign", "tracker": "none found"}}
 
 target triple = "aarch64-unknown-linux-gnu"
 

@@ -75,7 +75,7 @@
 ; WRONG-NEXT: %v65 = phi i8 [ 0, %stay57 ], [ %v46, %loop39 ], [ 0, %middle.block ], [ %20, %vector.early.exit ]
 ; WRONG-NEXT: ret i8 %v65
 ; WRONG-NEXT: }
-; difftest: {"format": 1, "target": "vplan", "verdict": "miscompile", "blame": "llvm", "signature": "loop-vectorize: new poison, in a loop with an early exit", "llvm": "22.1.0", "status": "open", "upstream": "https://github.com/llvm/llvm-project/issues/223643", "note": "The lane that leaves is found by cttz.elts on a condition that is not frozen, and an element past the exit may be poison."}
+; difftest: {"format": 1, "target": "vplan", "verdict": "miscompile", "blame": "llvm", "signature": "loop-vectorize: new poison, in a loop with an early exit", "llvm": "22.1.0", "status": "open", "upstream": "https://github.com/llvm/llvm-project/issues/223643", "note": "The lane that leaves is found by cttz.elts on a condition that is not frozen, whose lanes past the exit may be poison."}
 
 target triple = "riscv64-unknown-linux-gnu"
 
