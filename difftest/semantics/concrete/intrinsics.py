@@ -15,6 +15,7 @@ from difftest.semantics.concrete import (
     accesses,
     arm,
     constraints,
+    effects,
     integers,
     masked,
     maths,
@@ -224,9 +225,13 @@ def _launder(machine: Machine, _call: CallBase, arguments: list[Datum]) -> Datum
     return pointer._replace(via=(*(tag for tag in pointer.via if not isinstance(tag, int)), machine.births))
 
 
-def _have_effect(machine: Machine, _call: CallBase, _arguments: list[Datum]) -> None:
+def _have_effect(machine: Machine, call: CallBase, _arguments: list[Datum]) -> None:
     """LLVM may merge these, as the vectorizer does, but must leave one."""
-    machine.has_had_effect = True
+    limits = [
+        effects.effects_of(call.attributes.function),
+        *([machine.guard.effects] if machine.guard else ()),
+    ]
+    machine.has_had_effect |= all(each.inaccessible & effects.WRITE for each in limits)
 
 
 def _type_number(_machine: Machine, _call: CallBase, arguments: list[Datum]) -> Datum:

@@ -164,6 +164,8 @@ class World:
             self.facts.append(~eq(low, 0) | eq(high, 0))
         if self.is_plain:
             is_there = ule(low, address) & ule(address, high)
+            # Where null is an address like any other, the interpreter lets it reach whatever lies there.
+            self.facts += [~eq(high, 0)] * (self.may_be_at_null(shape) and kind == "argument")
             self.facts += [is_there | eq(address | high, 0), ult(high - low, min(_PLAIN_SIZE, shape.mask))]
         return new
 

@@ -74,3 +74,11 @@ define void @tgt_stored_back(ptr %p) {
   %x = load volatile i8, ptr %p
   ret void
 }
+
+define void @src_no_effect() {
+  call void @llvm.sideeffect() memory(none)
+  ret void
+}
+define void @tgt_no_effect() {
+  ret void
+}
