@@ -15,7 +15,8 @@ from difftest.semantics import NOT_REPRODUCED, Effort, Judgement
 
 EFFORT = "effort"
 """A setting: "quick" in a campaign's cases. A user's file is tried on many more inputs, and proved."""
-_IN_A_CAMPAIGN = Effort(least=3, tries=12, steps=400)
+_IN_A_CAMPAIGN = Effort(least=3, tries=12, steps=400, proof=3000, most_solved=0)
+"""On a function that could be tested, the solver finds less than the next case would in that time."""
 _FOR_A_FILE = Effort(least=8, tries=400, steps=100_000, proof=300_000)
 _DECLINED = "changed functions declined"
 _PROVED = "changed functions proved"

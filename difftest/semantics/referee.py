@@ -16,6 +16,7 @@ from difftest.semantics.concrete.values import Undecided
 from difftest.semantics.inputs import Input
 from difftest.semantics.judgements import CAREFUL, THOROUGH, Effort, Judgement, Outcome
 from difftest.semantics.symbolic import Prover
+from difftest.semantics.symbolic.prover import ALWAYS_UNDEFINED
 
 
 class Referee:
@@ -130,7 +131,7 @@ def _size(*functions: Function) -> int:
 def _where_it_pays(prover: Prover, tested: Judgement, is_small: bool) -> Judgement:
     if not tested.inputs and tested.reason.startswith(refinement.NEVER_DEFINED):
         tested = prover.prove(tested)
-        return tested if tested.proved else prover.refute(tested)
+        return tested if tested.proved or tested.unproved == ALWAYS_UNDEFINED else prover.refute(tested)
     return prover.refute(tested) if is_small and tested.outcome is Outcome.TESTED else tested
 
 

@@ -23,6 +23,7 @@ from difftest.semantics.symbolic.values import Unproved
 TURNS: Final = 8
 """Of a loop whose count depends on the input."""
 _LONGEST_REPLAY: Final = 4000
+ALWAYS_UNDEFINED: Final = "the source is undefined on every input"
 NOT_REPRODUCED: Final = "the interpreter did not reproduce the solver's counterexample: a bug in difftest"
 
 
@@ -93,7 +94,7 @@ class Prover:
         if any(self._can_fail(full, failure) for failure in full.separate_failures()):
             raise Unproved("it turns on undef bits in the input, provenance or a promise")
         if must_be_defined and self._solver.solve(Query(full.facts & ~settle(full.source.undefined))) is None:
-            raise Unproved("the source is undefined on every input")
+            raise Unproved(ALWAYS_UNDEFINED)
 
     def _can_fail(self, comparison: Comparison, failure: Failure) -> bool:
         """False only if, whatever the target chooses, the source can choose so that it does not happen."""
