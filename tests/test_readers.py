@@ -32,6 +32,10 @@ def test_mutants_of_the_seeds(name):
             "header",
             rb'; difftest: {"format": 1, "target": "sroa", "verdict": "hang", "llvm_options": ["\ud800"]}',
         ),
+        (
+            "header",
+            b'; difftest: {"format":1,"target":"spirv","verdict":"hang","settings":{"opt-level":"x"}}',
+        ),
     ],
 )
 def test_what_once_raised_another_error(name, data):

@@ -49,7 +49,7 @@ class Spirv(Target):
         normalized = llvm.normalize(case.data)
         source = case.data if isinstance(case.data, str) else normalized
         text = redeclared("triple", source, triple_for(source))
-        back_end = BackEnd(llvm, _level(case), case.llvm_options)
+        back_end = BackEnd(llvm, int(_level(case)), case.llvm_options)
         results: list[Result] = []
         binary = b""
         with step(results):
@@ -94,8 +94,8 @@ class Spirv(Target):
         return listing.as_json(sections) if as_json else listing.as_text(sections)
 
 
-def _level(case: Case) -> int:
-    return int(case.settings.get("opt-level") or 0)
+def _level(case: Case) -> str:
+    return case.settings.get("opt-level") or "0"
 
 
 def _compile(back_end: BackEnd, text: str, normalized: str, effort: Effort) -> tuple[Result, bytes]:
