@@ -2,6 +2,9 @@
 
 A NaN that the source computes has any sign and payload, and is still known to be a NaN. Flags that let
 arithmetic be rewritten change nothing while every number is *modest*; once one is not, the run has leeway.
+
+The LangRef lets `nsz` change the sign of a zero result, but LLVM's maintainers take it to change only
+those of operands. So the source may do either, and the target only the second.
 """
 
 from __future__ import annotations
@@ -23,7 +26,7 @@ from difftest.semantics.concrete.values import POISON, Datum, Settled, possibili
 REWRITES: Final = frozenset(("reassoc", "arcp", "contract", "afn"))
 INEXACT: Final = "arithmetic that is not exact, and that may be rearranged"
 _EXTREMES: Final = ("minnum", "maxnum", "minimumnum", "maximumnum", "minimum", "maximum")
-_SEE_THE_SIGN_OF_ZERO: Final = ("fdiv", "pow", "powi", "atan2")
+_SEE_THE_SIGN_OF_ZERO: Final = ("fdiv", "pow", "powi", "atan2", "tgamma")
 
 
 def fast_math(machine: Machine, flags: frozenset[str], type: Type, value: Datum) -> Datum:
@@ -98,23 +101,23 @@ def float_operation(
             _note_leeway(machine, given, lanes)
         return _all_that_it_may_be(name, given, shape, lanes, bits, number) if is_source else bits
 
-    sees_sign = is_source and "nsz" in flags and name in _SEE_THE_SIGN_OF_ZERO
+    sees_sign = "nsz" in flags and (name in _SEE_THE_SIGN_OF_ZERO or not is_source)
 
     def lane(*lanes: Datum) -> Datum:
         if not sees_sign and INT_ONLY.issuperset(map(type, lanes)):
             return operation(*lanes)
         if is_source:
             lanes = tuple(floats.settle_nan(given, each) for each in lanes)
-            if sees_sign:
-                lanes = tuple(any_zero(machine, shape, each) for each in lanes)
+        if sees_sign:
+            lanes = tuple(any_zero(machine, machine.shapes[given], each) for each in lanes)
         return evaluate(machine, operation, lanes, shape.mask, False)
 
     if not flags:
         return lanewise(lane, *operands)
     result = lanewise(lane, *[fast_math(machine, flags, types[0], operand) for operand in operands])
-    return with_flags(
-        machine, flags | {"nsz"} if is_source and "reassoc" in flags else flags, types[1], result
-    )
+    if not is_source:
+        return fast_math(machine, flags, types[1], result)
+    return with_flags(machine, flags | {"nsz"} if "reassoc" in flags else flags, types[1], result)
 
 
 def _note_leeway(machine: Machine, type: Type, numbers: Sequence[int]) -> None:
@@ -167,6 +170,8 @@ def change_sign(
     def apply(opcode: str, left: Datum, right: Datum) -> Datum:
         return lanewise(lambda a, b: integer_lane(machine, opcode, frozenset(), shape, a, b), left, right)
 
+    if not machine.is_source:
+        value, flags = with_flags(machine, flags & {"nsz"}, type, value), flags - {"nsz"}
     result = apply("xor", value, sign) if opcode == "fneg" else apply("and", value, sign - 1)
     if opcode == "copysign":
         other = (with_flags if machine.is_source else fast_math)(machine, flags, type, other)

@@ -20,7 +20,7 @@ from difftest.semantics.concrete.aliasing import Ledger, Scopes
 from difftest.semantics.concrete.bytewise import Bytes
 from difftest.semantics.concrete.effects import ANY, READ, WRITE, Effects
 from difftest.semantics.concrete.memory import Memory
-from difftest.semantics.concrete.values import WILD, Block, Pointer, UndefinedBehaviour
+from difftest.semantics.concrete.values import WILD, Block, Pointer, Undecided, UndefinedBehaviour
 
 _ALIAS_METADATA: Final = frozenset(("alias.scope", "noalias", "tbaa", "tbaa.struct", "invariant.load"))
 
@@ -188,6 +188,8 @@ class Guard:
             )
         for grant in frame.grants:
             if grant.pointer.block is not block:
+                if not (grant.accesses is None or grant.pointer.block or block.address or block.is_local):
+                    raise Undecided("a noalias pointer to an object at null")
                 continue
             is_based = grant in via
             is_unsure = WILD in via and not self._is_source

@@ -66,3 +66,24 @@ define void @tgt_inner_loop(i1 noundef %stays) {
   ret void
 }
 !0 = distinct !{!0, !{!"llvm.loop.mustprogress"}}
+
+declare float @llvm.fabs.f32(float)
+define float @src_sign_stays_clear(float %x) {
+  %size = call nsz float @llvm.fabs.f32(float %x)
+  %r = call float @llvm.fabs.f32(float %size)
+  ret float %r
+}
+define float @tgt_sign_stays_clear(float %x) {
+  %r = call nsz float @llvm.fabs.f32(float %x)
+  ret float %r
+}
+
+define float @src_cancelled(float %x) {
+  %less = fsub nsz float %x, 1.0
+  %r = fsub float %less, -0.0
+  ret float %r
+}
+define float @tgt_cancelled(float %x) {
+  %r = fadd nsz float %x, -1.0
+  ret float %r
+}
