@@ -70,9 +70,9 @@ def kinds(function: Function) -> Counter[str]:
     )
 
 
-def _spelt(function: Function) -> Counter[tuple[str, ...]]:
+def _spelt(function: Function) -> list[tuple[str, ...]]:
     """Finer than `kinds`, so that an instruction that became a sibling counts as rewritten."""
-    return Counter(
+    return [
         (
             kind(each),
             each.opcode,
@@ -82,18 +82,17 @@ def _spelt(function: Function) -> Counter[tuple[str, ...]]:
         )
         for each in function.instructions()
         if each.opcode not in ("ret", "extractvalue")
-    )
+    ]
 
 
-def rewritten(source: Function, target: Function) -> tuple[list[str], list[str]]:
-    """The kinds of instruction that went, and those that came."""
-    before, after = _spelt(source), _spelt(target)
-    return sorted({key[0] for key in before - after}), sorted({key[0] for key in after - before})
+def is_same_code(source: Function, target: Function) -> bool:
+    """But for operands and promises."""
+    return _spelt(source) == _spelt(target)
 
 
 def traces(source: Function, target: Function) -> set[str]:
     """Pairs of what went and what came. A new pair is a transformation that no input has reached before."""
-    before, after = _spelt(source), _spelt(target)
+    before, after = Counter(_spelt(source)), Counter(_spelt(target))
     gone, come = (
         {key[0] + key[1] + key[2] for key in side} or {""} for side in (before - after, after - before)
     )
@@ -102,7 +101,8 @@ def traces(source: Function, target: Function) -> set[str]:
 
 def circumstances(source: Function, target: Function) -> str:
     """What is notable in what went. Where a pass copies a loop or only adds, in all of the input."""
-    gone, present = set(rewritten(source, target)[0]), set(kinds(source))
+    gone = {key[0] for key in Counter(_spelt(source)) - Counter(_spelt(target))}
+    present = set(kinds(source))
     plain = (each for each in source.instructions() if each.opcode not in ("insertelement", "shufflevector"))
     undefined = ["undef"] * any(_has_undef(part) for each in plain for part in each.operands)
     if gone and len(target.blocks) <= len(source.blocks):

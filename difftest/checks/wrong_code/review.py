@@ -130,9 +130,7 @@ class Review:
         promise = self._false_promise(change) if circumstances not in changes.MIXING_LANES else None
         if not promise:
             return f"{symptom}, {circumstances}", False
-        if promise == _OPEN_SIGN or (
-            not any(changes.rewritten(source, target)) and self._is_new(promise, change)
-        ):
+        if promise == _OPEN_SIGN or (changes.is_same_code(source, target) and self._is_new(promise, change)):
             return f"unjustified {promise}", True
         if changes.is_vectorised(target):  # Whatever else the loop does is a bystander.
             return f"unjustified {promise}", False
