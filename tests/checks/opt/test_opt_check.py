@@ -76,7 +76,7 @@ def test_a_plugin_is_judged_blamed_and_reduced(plugin, llvm_build, tmp_path):
     assert "alloca" not in found.isolated.data and "bystander" not in found.isolated.data
 
     arguments = ["--llvm", llvm_build(22), "--load-pass-plugin", plugin]
-    done = difftest("run", "--seed", 1, "--cases", 4, "--passes", "add-nsw", *arguments, "--out", tmp_path)
+    done = difftest("run", "--seed", 1, "--cases", 12, "--passes", "add-nsw", *arguments, "--out", tmp_path)
     (finding,) = summary_of(tmp_path)["findings"]
     assert (done.returncode, finding["pass"]) == (1, "add-nsw")
     assert finding["signature"] == "add-nsw: unjustified nsw on add" != found.signature
@@ -91,7 +91,7 @@ def test_a_plugin_is_judged_blamed_and_reduced(plugin, llvm_build, tmp_path):
     ("name", "signature"),
     [
         ("instcombine-bitcast-drops-constant-lane", "instcombine: a wrong value"),
-        ("instcombine-phi-of-geps-keeps-inbounds", "instcombine: unjustified inbounds on getelementptr"),
+        ("instcombine-phi-of-geps-keeps-inbounds", "instcombine: unjustified inbounds, rewriting"),
     ],
 )
 def test_a_fault_of_llvm_16_is_found_there_and_not_where_it_is_fixed(llvm, llvm_build, name, signature):
