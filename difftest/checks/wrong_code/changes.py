@@ -64,10 +64,21 @@ def kind(instruction: Instruction) -> str:
     return _FAMILY.get(name, name)
 
 
+def _with_callees(function: Function) -> list[Function]:
+    """A callee is judged in its callers, so its fault is theirs."""
+    found = [function]
+    for caller in found:
+        callees = (each.called_function for each in caller.instructions() if isinstance(each, CallBase))
+        found += [each for each in dict.fromkeys(callees) if each and each.blocks and each not in found]
+    return found
+
+
+def _code(function: Function) -> Iterator[Instruction]:
+    return (instruction for each in _with_callees(function) for instruction in each.instructions())
+
+
 def kinds(function: Function) -> Counter[str]:
-    return Counter(
-        kind(each) for each in function.instructions() if each.opcode not in ("ret", "extractvalue")
-    )
+    return Counter(kind(each) for each in _code(function) if each.opcode not in ("ret", "extractvalue"))
 
 
 def _spelt(function: Function) -> list[tuple[str, ...]]:
@@ -80,7 +91,7 @@ def _spelt(function: Function) -> list[tuple[str, ...]]:
             getattr(each, "callee_name", ""),
             each.type.text,
         )
-        for each in function.instructions()
+        for each in _code(function)
         if each.opcode not in ("ret", "extractvalue")
     ]
 
@@ -187,8 +198,9 @@ Promise = tuple[str, Callable[[], object]]
 
 def promises(function: Function) -> Iterator[Promise]:
     """All that the function says of its values beyond computing them."""
-    yield from _attributes("a function", function.attributes)
-    for each in function.instructions():
+    for definition in _with_callees(function):
+        yield from _attributes("a function", definition.attributes)
+    for each in _code(function):
         name = kind(each) if isinstance(each, CallBase) else each.opcode
         for flag in sorted(each.flags):
             yield f"{flag} on {name}", partial(_withdraw_flag, each, flag)

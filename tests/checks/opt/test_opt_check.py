@@ -155,6 +155,13 @@ def test_a_fault_is_named_by_what_it_needs(old, new, fault):
     assert refereed(Optimised(before, after, after), "p").signature == f"p: {fault}"
 
 
+def test_a_fault_in_a_callee_is_named_as_if_it_were_in_the_caller():
+    before = "define internal i8 @g(i8 %x) {\n  %r = shl i8 %x, 1\n  ret i8 %r\n}\n"
+    before += "define i8 @f(i8 %x) {\n  %r = call i8 @g(i8 %x)\n  ret i8 %r\n}\n"
+    after = before.replace("shl", "shl nuw")
+    assert refereed(Optimised(before, after, after), "p").signature == "p: unjustified nuw on shl"
+
+
 def test_a_function_is_changed_when_anything_that_it_mentions_is():
     text = (
         "define void @f() #0 {\n  ret void\n}\ndefine void @g() {\n  ret void\n}\nattributes #0 = { cold }\n"
