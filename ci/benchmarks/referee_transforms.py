@@ -23,7 +23,7 @@ NOT_REFINEMENTS = re.compile(
     r"pgo-|instrprof|insert-gcov|memprof|ctx-|ee-instrument|safe-stack|kcfi|cross-dso|lowertypetests|coro-"
     r"|wholeprogramdevirt|statepoints|safepoints|objc-arc|openmp|hipstdpar|lower-?atomic|lower-?invoke"
     r"|lower-ifunc|lower-global-dtors|metarenamer|forceattrs|internalize|function-import|extract-blocks"
-    r"|atomic-expand|expand-variadics|pre-isel|[at]san|thread-model|closed-world|row-major"
+    r"|atomic-expand|expand-variadics|pre-isel|[at]san|thread-model|closed-world|row-major|simplify-type-tests"
 )
 """Passes that instrument, lower to a runtime's calls, or are told to assume what the IR does not say."""
 _NOT_FOR_THE_PASS = re.compile(

@@ -127,7 +127,7 @@ def _copy_for_callee(
         "a byval copy", size, align if isinstance(align, int) else machine.shapes.layout.abi_align(type)
     )
     machine.memory.write(copy, 0, size, copied_argument(machine, site, pointer, size, copy.align))
-    copy.birth += 1  # It is the callee's own.
+    copy.birth += site.argument_count  # It is the callee's own, even if more copies follow.
     return Pointer(copy, 0)
 
 

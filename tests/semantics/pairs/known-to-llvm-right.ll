@@ -87,3 +87,16 @@ define float @tgt_cancelled(float %x) {
   %r = fadd nsz float %x, -1.0
   ret float %r
 }
+
+define void @overwrite(ptr byval(i8) %first, ptr byval(i8) %second) {
+  store i8 1, ptr %first
+  ret void
+}
+define void @src_two_copies(ptr %p) {
+  call void @overwrite(ptr byval(i8) %p, ptr byval(i8) %p)
+  ret void
+}
+define void @tgt_two_copies(ptr %p) {
+  tail call void @overwrite(ptr byval(i8) %p, ptr byval(i8) %p)
+  ret void
+}
