@@ -17,6 +17,8 @@ from difftest.ir.case import Case
 MAX_INPUT_BYTES = 8192
 _MEMORY = 0.98
 """How much of a way's record is left after its next input."""
+_MUTANTS_WORTH = 0.4
+"""Against a fresh input that is kept, which is also new in the many ways that no guide sees."""
 _FAVOURITISM = 4
 _LEAST_WEIGHT = 0.05
 
@@ -42,7 +44,7 @@ class Breeder:
         self._inputs = inputs
         self._lengths: dict[int, int] = {}
         self._cases: set[int] = set()
-        self._kept_share = {_fresh: 1.0, _same_start: 0.5, _few_changes: 0.5}
+        self._yields = {_fresh: 1.0, _same_start: 0.2, _few_changes: 0.2}
         self._last: tuple[Callable[[bytes, random.Random], bytes], bytes] | None = None
 
     def is_new(self, case: Case) -> bool:
@@ -55,13 +57,14 @@ class Breeder:
         self._lengths[hash(data)] = length
 
     def mutant(self, parent: bytes, size: int, seed: int) -> bytes:
-        shares, source = self._kept_share, random.Random(seed)
+        yields, source = self._yields, random.Random(seed)
         if self._last:
             way, child = self._last
             was_kept = (self._inputs / hashlib.sha1(child).hexdigest()).exists()  # as libFuzzer names it
-            shares[way] = shares[way] * _MEMORY + was_kept * (1 - _MEMORY)
-        parent, best = parent[: self._lengths.get(hash(parent), 0)], max(shares.values())
-        weights = [(share / best) ** _FAVOURITISM + _LEAST_WEIGHT for share in shares.values()]
-        way = source.choices(list(shares), weights)[0] if parent else _fresh
+            worth = was_kept * (1 if way is _fresh else _MUTANTS_WORTH)
+            yields[way] = yields[way] * _MEMORY + worth * (1 - _MEMORY)
+        parent, best = parent[: self._lengths.get(hash(parent), 0)], max(yields.values())
+        weights = [(each / best) ** _FAVOURITISM + _LEAST_WEIGHT for each in yields.values()]
+        way = source.choices(list(yields), weights)[0] if parent else _fresh
         self._last = way, (way(parent, source) + source.randbytes(size))[:size]
         return self._last[1]
