@@ -56,7 +56,7 @@
 ; WRONG-NEXT: bb5:{{.*}}
 ; WRONG-NEXT: ret void
 ; WRONG-NEXT: }
-; difftest: {"format": 1, "target": "opt", "settings": {"passes": "loop-bound-split", "effort": "quick"}, "verdict": "miscompile", "blame": "llvm", "signature": "loop-bound-split: undefined behaviour, in code with arithmetic", "llvm": "22.1.0", "status": "open", "upstream": "https://github.com/llvm/llvm-project/issues/207360", "note": "A loop whose exit tests the counter before its increment is split as if it tested the one after, so the first part runs once too often.", "triage": {"harm": "value", "confirmed": "native: byte 1 is overwritten after the pass, and not before", "from_c": "Not reached: the pass is not part of -O2", "found": "campaign"}}
+; difftest: {"format": 1, "target": "opt", "settings": {"passes": "loop-bound-split"}, "verdict": "miscompile", "blame": "llvm", "signature": "loop-bound-split: undefined behaviour, in code with arithmetic", "llvm": "22.1.0", "status": "open", "upstream": "https://github.com/llvm/llvm-project/issues/207360", "note": "A loop whose exit tests the counter before its increment is split as if it tested the one after, so the first part runs once too often.", "triage": {"harm": "value", "confirmed": "native: byte 1 is overwritten after the pass, and not before", "from_c": "Not reached: the pass is not part of -O2", "found": "campaign"}}
 
 define void @f(ptr %a) {
 entry:

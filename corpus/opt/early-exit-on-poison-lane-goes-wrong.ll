@@ -39,7 +39,7 @@
 ; WRONG-NEXT: !{{[0-9]+}} = distinct !{!{{[0-9]+}}, !{{[0-9]+}}, !{{[0-9]+}}}
 ; WRONG-NEXT: !{{[0-9]+}} = !{!"llvm.loop.isvectorized", i32 1}
 ; WRONG-NEXT: !{{[0-9]+}} = !{!"llvm.loop.unroll.runtime.disable"}
-; difftest: {"format": 1, "target": "opt", "settings": {"passes": "loop-vectorize", "effort": "quick"}, "verdict": "miscompile", "blame": "llvm", "signature": "loop-vectorize: a wrong value, in a loop with an early exit", "llvm": "22.1.0", "status": "open", "note": "The lane that leaves is found by cttz.elts on a condition that is not frozen, whose lanes past the exit may be poison."}
+; difftest: {"format": 1, "target": "opt", "settings": {"passes": "loop-vectorize"}, "verdict": "miscompile", "blame": "llvm", "signature": "loop-vectorize: a wrong value, in a loop with an early exit", "llvm": "22.1.0", "status": "open", "note": "The lane that leaves is found by cttz.elts on a condition that is not frozen, whose lanes past the exit may be poison."}
 
 define i8 @f(i8 %a) {
 entry:

@@ -1,5 +1,5 @@
 ; RUN: opt -passes=vector-combine -S %s
-; difftest: {"format": 1, "target": "opt", "settings": {"passes": "vector-combine", "effort": "quick"}, "verdict": "crash", "blame": "llvm", "signature": "assertion in ScalarizationResult::~ScalarizationResult: freeze() not called with ToFreeze being set", "llvm": "22.1.0", "status": "open", "note": "Scalarising a vector access is given up after its index was marked for freezing, and the mark is left."}
+; difftest: {"format": 1, "target": "opt", "settings": {"passes": "vector-combine"}, "verdict": "crash", "blame": "llvm", "signature": "assertion in ScalarizationResult::~ScalarizationResult: freeze() not called with ToFreeze being set", "llvm": "22.1.0", "status": "open", "note": "Scalarising a vector access is given up after its index was marked for freezing, and the mark is left."}
 
 define void @f(i8 %a, ptr %b) {
 entry:

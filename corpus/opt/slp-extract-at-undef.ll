@@ -1,5 +1,5 @@
 ; RUN: opt -passes=slp-vectorizer -S %s
-; difftest: {"format": 1, "target": "opt", "settings": {"passes": "slp-vectorizer", "effort": "quick"}, "verdict": "crash", "blame": "llvm", "signature": "SIGABRT in function_ref::callback_fn", "llvm": "22.1.0", "status": "open", "note": "The cost of an extract takes its lane for a known number, though it is undef."}
+; difftest: {"format": 1, "target": "opt", "settings": {"passes": "slp-vectorizer"}, "verdict": "crash", "blame": "llvm", "signature": "SIGABRT in function_ref::callback_fn", "llvm": "22.1.0", "status": "open", "note": "The cost of an extract takes its lane for a known number, though it is undef."}
 
 define i8 @f() {
 entry:

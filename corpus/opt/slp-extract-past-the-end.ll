@@ -1,5 +1,5 @@
 ; RUN: opt -passes=slp-vectorizer -S %s
-; difftest: {"format": 1, "target": "opt", "settings": {"passes": "slp-vectorizer", "effort": "quick"}, "verdict": "crash", "blame": "llvm", "signature": "assertion in APInt::setBit from function_ref::callback_fn: BitPosition out of range", "llvm": "22.1.0", "status": "open", "note": "The cost of an extract marks its lane without a check that the lane exists."}
+; difftest: {"format": 1, "target": "opt", "settings": {"passes": "slp-vectorizer"}, "verdict": "crash", "blame": "llvm", "signature": "assertion in APInt::setBit from function_ref::callback_fn: BitPosition out of range", "llvm": "22.1.0", "status": "open", "note": "The cost of an extract marks its lane without a check that the lane exists."}
 
 define i8 @f() {
 entry:

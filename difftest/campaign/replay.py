@@ -67,6 +67,8 @@ def _replay_entry(path: Path, entry: Reproducer, bench: Bench, fail_on_change: b
     try:
         bench.vet(entry.case, str(path))
         case = bench.configured(entry.case)[0]
+        # Under the command line's pipeline in place of its own, an entry would seem to be fixed.
+        case = replace(case, settings={**case.settings, **entry.case.settings})
         observed = _observe(str(path), entry, case, bench, fail_on_change)
     except InputError as error:
         return Observed(

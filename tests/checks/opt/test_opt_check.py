@@ -162,6 +162,13 @@ def test_a_fault_in_a_callee_is_named_as_if_it_were_in_the_caller():
     assert refereed(Optimised(before, after, after), "p").signature == "p: unjustified nuw on shl"
 
 
+def test_an_entry_is_replayed_with_its_own_pipeline(tmp_path):
+    (tmp_path / "opt").mkdir()
+    shutil.copy(HERE.parents[2] / "corpus/opt/forwarded-vector-spreads-poison.ll", tmp_path / "opt")
+    done = difftest("replay", tmp_path, "--passes", "adce", "-j1")
+    assert done.returncode == 0 and "1 still open" in done.stdout
+
+
 def test_a_function_is_changed_when_anything_that_it_mentions_is():
     text = (
         "define void @f() #0 {\n  ret void\n}\ndefine void @g() {\n  ret void\n}\nattributes #0 = { cold }\n"
