@@ -99,6 +99,8 @@ class _Walk:
         self.pending: list[tuple[Instruction, int, int | None]] = []
         self.followed: set[Value] = set()
         self.transfer_ends: dict[Instruction, Slice] = {}
+        self.misfits: list[CallBase] = []
+        """Memory intrinsics with the slot in a bundle, where it could not take the place of an end."""
         self.choice_sizes: dict[Instruction, int] = {}
         self.only_values: dict[Instruction, Value | None] = {}
         self._follow(alloca, 0)
@@ -121,6 +123,9 @@ class _Walk:
                 self._follow(user, None if step is None else (offset + step) % self.modulus)
             else:
                 self._follow(user, offset)
+        for call in self.misfits:
+            if call not in self.usage.dead_users:
+                raise Escape(call, "its address is in an operand bundle")
         return self.usage
 
     def _follow(self, pointer: Instruction, offset: int | None) -> None:
@@ -169,6 +174,8 @@ class _Walk:
     def _call(self, call: CallBase, index: int, offset: int | None) -> None:
         intrinsic = intrinsic_of(call)
         is_memory_call = intrinsic in MEMSETS or intrinsic in TRANSFERS
+        if is_memory_call and call.operands[end_of(call, index)].type is not call.operands[index].type:
+            self.misfits.append(call)
         if intrinsic == "assume":
             self.usage.assumptions.append((call, index))
         elif is_memory_call and constant_length(call) == 0:
@@ -179,8 +186,6 @@ class _Walk:
             raise Escape(call, _UNKNOWN_OFFSET)
         elif intrinsic in LIFETIME_MARKERS and offset is not None:
             self._add(call, index, offset, self.size, splittable=True)
-        elif is_memory_call and call.operands[end_of(call, index)].type is not call.operands[index].type:
-            raise Escape(call, "its address is in an operand bundle")
         elif intrinsic in MEMSETS and offset is not None:
             length = constant_length(call)
             self._add(call, index, offset, length or self.size, splittable=length is not None)
