@@ -4,7 +4,7 @@
 ; WRONG-NEXT: %v3 = fmul ninf float %a, %b
 ; WRONG-NEXT: ret float %v3
 ; WRONG-NEXT: }
-; difftest: {"format": 1, "target": "opt", "settings": {"passes": "instcombine<no-verify-fixpoint>"}, "verdict": "miscompile", "blame": "llvm", "signature": "instcombine: unjustified ninf, rewriting fneg", "llvm": "22.1.0", "status": "open", "note": "A negation is folded into a product or quotient, which gets its ninf although an operand may be infinite."}
+; difftest: {"format": 1, "target": "opt", "settings": {"passes": "instcombine<no-verify-fixpoint>"}, "verdict": "miscompile", "blame": "llvm", "signature": "instcombine: unjustified ninf, rewriting fneg", "llvm": "22.1.0", "status": "open", "note": "A negation that is folded into a product or quotient gives it its flags: ninf, although an operand may be infinite."}
 
 define float @f(float noundef %a, float noundef %b) {
 entry:

@@ -5,7 +5,7 @@
 ; WRONG-NEXT: %v2 = fdiv ninf double %0, %a
 ; WRONG-NEXT: ret double %v2
 ; WRONG-NEXT: }
-; difftest: {"format": 1, "target": "opt", "settings": {"passes": "instcombine<no-verify-fixpoint>"}, "verdict": "miscompile", "blame": "llvm", "signature": "instcombine: unjustified ninf, in code with float arithmetic, fneg", "llvm": "22.1.0", "status": "open", "note": "A negation is folded into a product or quotient, which gets its ninf although an operand may be infinite."}
+; difftest: {"format": 1, "target": "opt", "settings": {"passes": "instcombine<no-verify-fixpoint>"}, "verdict": "miscompile", "blame": "llvm", "signature": "instcombine: unjustified ninf, in code with float arithmetic, fneg", "llvm": "22.1.0", "status": "open", "note": "A negation that is folded into a product or quotient gives it its flags: ninf, although an operand may be infinite."}
 
 define double @f(double %a) {
 entry:
