@@ -23,7 +23,7 @@ ELSEWHERE = re.compile(r"git bisect|dask|--shard")
 ON_A_BUDGET = """
 case "$1" in run | nightly) few="--cases 10 --jobs 1" ;; esac
 case "$1 $*" in *--passes* | *--target*) ;; run* | nightly* | replay*) few="$few --target sroa" ;; esac
-case "$1" in nightly) few="$few --no-packaged" ;; esac
+case "$1" in nightly | replay) few="$few --no-packaged" ;; esac
 exec {python} -m difftest "$@" $few
 """
 A_TEST = """; RUN: opt -passes=instcombine -S %s
@@ -57,6 +57,8 @@ def test_the_commands_of_a_page_run_and_print_what_it_shows(page, llvm_build, tm
     (tests := tmp_path / "llvm/llvm/test/Transforms/InstCombine").mkdir(parents=True)
     (tests / "add.ll").write_text(A_TEST)
     shutil.copytree(ROOT / "examples", tmp_path / "examples")
+    (tmp_path / "corpus/sroa").mkdir(parents=True)
+    shutil.copy(ROOT / "corpus/sroa/poison-survives-widening.ll", tmp_path / "corpus/sroa")
     wrapper = script(tmp_path / "bin/difftest", ON_A_BUDGET.format(python=sys.executable))
     environment = os.environ | {
         "HOME": str(tmp_path),

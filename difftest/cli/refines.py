@@ -50,7 +50,8 @@ def command(file: Path, tgt: Path | None, replay: Path | None, as_json: bool) ->
     from difftest.semantics import Outcome
     from difftest.store.files import display_name, load_module, load_output
 
-    source, target = load_module(file), load_output(tgt) if tgt else None
+    target = load_output(tgt) if tgt else None
+    source = load_module(file, None if isinstance(target, Output) else target)
     coming: Iterable[Judgement]
     if replay:
         if isinstance(target, Output):

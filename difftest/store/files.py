@@ -20,6 +20,7 @@ from difftest.ir import Module
 from difftest.ir.bitcode import MAGICS
 from difftest.ir.errors import DifftestError, InputError
 from difftest.ir.limits import MAX_INPUT_BYTES
+from difftest.ir.skimming import declared
 from difftest.ir.spelling import to_bytes
 
 T = TypeVar("T")
@@ -77,17 +78,24 @@ def from_json(text: str | bytes, kind: type[T], place: str) -> T:
         raise InputError(f"{place}: damaged: {error}") from None
 
 
-def load_module(path: Path) -> Module:
-    loaded = load_output(path)
+def load_module(path: Path, made: Module | None = None) -> Module:
+    loaded = load_output(path, made)
     return loaded.lifted() if isinstance(loaded, Output) else loaded
 
 
-def load_output(path: Path) -> Module | Output:
-    """What a compiler made: IR, or a file in a format that a target supplies."""
+def load_output(path: Path, made: Module | None = None) -> Module | Output:
+    """IR, or a file in a format that a target supplies.
+
+    `made` is what `opt` made of it. That reads text with a triple and no data layout in the triple's layout.
+    """
     data = _read_bytes(path)
     if not data.startswith(MAGICS) and (format := format_of(data, path.suffix)):
         return Output(format, data, display_name(path))
-    return to_module(as_input(data, path), display_name(path))
+    read = as_input(data, path)
+    if made and made.triple and isinstance(read, str) and not declared("datalayout", read):
+        layout = f'target datalayout = "{made.layout.text}" '  # on the first line, so that errors keep theirs
+        read = layout * bool(declared("triple", read)) + read
+    return to_module(read, display_name(path))
 
 
 def is_ir_file(path: Path) -> bool:

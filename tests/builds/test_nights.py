@@ -152,7 +152,7 @@ define spir_func float @shrink(double %wide) strictfp {
 
 def test_what_is_not_judged_is_not_fixed(llvm_build, tmp_path):
     difftest("corpus", "init", cwd=tmp_path)
-    for target in ("sroa", "bitcode", "vplan"):
+    for target in ("sroa", "bitcode", "vplan", "opt"):
         shutil.rmtree(tmp_path / "corpus" / target)
     before = Corpus.load(tmp_path / "corpus").entries
     done = difftest("replay", "--target", "spirv", "--llvm", llvm_build(19), cwd=tmp_path)

@@ -54,3 +54,12 @@ def test_a_stored_counterexample_runs_again(tmp_path):
     broken = difftest("refines", "-", "--replay", str(stored), stdin=pair("nsw"))
     assert broken.returncode == 2
     assert "answer.json" in broken.stderr
+
+
+def test_a_source_with_only_a_triple_is_read_in_the_layout_that_opt_gave_it(tmp_path):
+    triple = 'target triple = "x86_64-unknown-linux-gnu"\n'
+    body = "define i64 @f(ptr %p) {{\n  %v = load i64, ptr %p{}\n  ret i64 %v\n}}\n"
+    (tmp_path / "a.ll").write_text(triple + body.format(""))
+    (tmp_path / "b.ll").write_text('target datalayout = "e-i64:64"\n' + triple + body.format(", align 8"))
+    done = difftest("refines", "a.ll", "b.ll", cwd=tmp_path)
+    assert (done.returncode, "no counterexample" in done.stdout) == (0, True)
