@@ -8,7 +8,7 @@
 ; WRONG-NEXT: }
 ; WRONG-EMPTY:
 ; WRONG-NEXT: attributes #{{[0-9]+}} = { nocallback nocreateundeforpoison nofree nosync nounwind speculatable willreturn memory(none) }
-; difftest: {"format": 1, "target": "opt", "settings": {"passes": "instcombine<no-verify-fixpoint>"}, "verdict": "miscompile", "blame": "llvm", "signature": "instcombine: unjustified nsz", "llvm": "22.1.0", "status": "open", "upstream": "https://github.com/llvm/llvm-project/issues/151303", "note": "A rewrite relies on the sign of a zero that nsz on an earlier instruction leaves open: an addition of zero is dropped.", "triage": {"harm": "poison", "confirmed": "LangRef, Fast-Math Flags: nsz lets the square root give -0.0, which the dropped addition would have made 0.0", "from_c": "Only under fast-math options, with which the sign of a zero does not count", "found": "campaign"}}
+; difftest: {"format": 1, "target": "opt", "settings": {"passes": "instcombine<no-verify-fixpoint>"}, "verdict": "miscompile", "blame": "llvm", "signature": "instcombine: unjustified nsz, rewriting float arithmetic", "llvm": "22.1.0", "status": "open", "upstream": "https://github.com/llvm/llvm-project/issues/151303", "note": "A rewrite relies on the sign of a zero that nsz on an earlier instruction leaves open: an addition of zero is dropped.", "triage": {"harm": "poison", "confirmed": "LangRef, Fast-Math Flags: nsz lets the square root give -0.0, which the dropped addition would have made 0.0", "from_c": "Only under fast-math options, with which the sign of a zero does not count", "found": "campaign"}}
 
 declare double @llvm.sqrt.f64(double)
 

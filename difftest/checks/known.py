@@ -14,6 +14,7 @@ from typing import NamedTuple
 from difftest.checks.judge import judge
 from difftest.checks.registry import target_named
 from difftest.checks.result import CHANGED_FORM, UNJUDGED_FORM, Blame, Naming, Result, Verdict
+from difftest.checks.wrong_code.isolation import alone
 from difftest.ir.case import Case
 from difftest.oracle import Llvm
 
@@ -106,7 +107,18 @@ class Known:
             if baseline and twins:
                 return Standing(next(named, ""), preexisting=True)
             own = () if witness is llvm else self._entries_for(case, finding, llvm, shrink, False)
-            return Standing(next(named, "") or next(iter(own), ""))
+            name = next(named, "") or next(iter(own), "")
+            # The witness may have failed on another function, before it came to this one.
+            is_blocked = not (name or twins) and any(
+                each.verdict.rank < finding.verdict.rank for each in seen
+            )
+            if (
+                is_blocked
+                and (part := alone(case, finding, llvm))
+                and (same := judge(part, llvm).find(finding))
+            ):
+                return self.standings(part, [same], llvm, shrink)[0]
+            return Standing(name)
 
         return [standing(finding) for finding in findings]
 

@@ -3,12 +3,17 @@
 import signal
 import subprocess
 import sys
+from dataclasses import replace
 
 import psutil
 import pytest
 
+from difftest.checks.judge import judge
+from difftest.checks.known import Entry, Known
+from difftest.oracle import Llvm
 from difftest.oracle.options import is_harmless
 from difftest.store.corpus import packaged_corpus
+from difftest.store.reproducer import load_reproducer
 from tests.builds.support import REAL, SLOT, checked, faulty, passes_lit, rewriting
 from tests.support import difftest, eventually, is_gone, start_difftest, summary_of
 
@@ -244,3 +249,17 @@ def test_a_reproducer_keeps_no_path_or_debug_info_that_it_does_not_need(llvm_bui
         "reduce", source, "-o", "-", "--target", "sroa", "--llvm", build, "--jobs", 1, cwd=tmp_path
     ).stdout
     assert " add " in reduced and "secret" not in reduced and "!DI" not in reduced
+
+
+def test_a_function_that_stops_the_witness_does_not_make_its_neighbours_fault_new(llvm, llvm_build):
+    names = ("odd-width-keeps-high-bits", "boolean-vector-from-wide")
+    wrong, fatal = (load_reproducer(packaged_corpus() / "spirv" / f"{name}.ll") for name in names)
+    case = replace(
+        wrong.case, data=wrong.case.data + "define" + fatal.case.data.split("define")[1].replace("@f", "@g")
+    )
+    assert judge(case, llvm).verdict == "crash"
+    with Llvm(llvm_build(22)) as build:
+        found = [judge(case, build).find(wrong.result)]
+        entry = Entry("odd", wrong.case, wrong.result, wrong.llvm)
+        assert Known([entry]).standings(case, found, build)[0].entry == "odd"
+        assert Known([entry._replace(fault=fatal.result)]).standings(case, found, build)[0].is_new

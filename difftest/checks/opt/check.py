@@ -14,7 +14,7 @@ from difftest.checks.opt import driver, guilt, pipelines
 from difftest.checks.opt.driver import PASSES, PLUGIN, RUN_LINE_OPTIONS, pipeline_of, with_pipeline
 from difftest.checks.result import Result, Verdict, gravest, unsupported
 from difftest.checks.target import Given, Option, Target
-from difftest.checks.wrong_code.entities import Entities
+from difftest.checks.wrong_code.isolation import alone
 from difftest.checks.wrong_code.review import Review
 from difftest.ir.case import Case
 from difftest.ir.choices import Choices
@@ -150,15 +150,8 @@ def _traced(case: Case, finding: Result, llvm: Llvm) -> Result:
                         return candidate, each
         return case, finding
 
-    case, finding = first_to_show(_alone(case, finding, llvm))
+    case, finding = first_to_show(filter(None, [alone(case, finding, llvm)]))
     if not pipelines.is_one_pass(pipeline_of(case)) and finding.verdict is not Verdict.HANG:
         with suppress(Unsupported, LlvmRefusal):
             case, finding = first_to_show(guilt.suspects(case, llvm, is_wrong))
     return replace(finding, isolated=case, also=())
-
-
-def _alone(case: Case, finding: Result, llvm: Llvm) -> Iterator[Case]:
-    """The function that is wrong, without the others."""
-    if finding.function and isinstance(case.data, str) and case.data.count("define ") > 1:
-        with suppress(LlvmRefusal):
-            yield replace(case, data=Entities(llvm.normalize(case.data)).module_of([finding.function]))

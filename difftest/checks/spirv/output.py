@@ -215,6 +215,7 @@ def _miscompile(judgement: Judgement, name: str | None) -> Result:
         name or f"behaviour changed: {example.symptom}",
         example.describe("the input", "LLVM's output"),
         naming=Naming.CAUSE if name else Naming.SYMPTOM,
+        function=judgement.source,
     )
 
 

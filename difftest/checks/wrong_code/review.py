@@ -14,11 +14,12 @@ from difftest.checks.wrong_code.licence import Licence
 from difftest.ir import Module, parse_module
 from difftest.ir.module import Function
 from difftest.oracle.llvm import Optimised
-from difftest.semantics import Effort, Input, Judgement, Outcome, Referee
+from difftest.semantics import Counterexample, Effort, Input, Judgement, Outcome, Referee
 
 _SYMPTOMS = {"value": "a wrong value", "poison": "new poison", "undef": "new undef"}
 _OPEN_SIGN = "nsz"
-"""Any rewrite may rely on the sign of a zero that this leaves open, so they all count as one fault."""
+"""Any rewrite may rely on the sign of a zero that this leaves open, so the flag's place says nothing."""
+_WRONG_CODE = "wrong code"
 _MOST_EXPERIMENTS = 12
 _FEWEST_STEPS = 2000
 _FEWEST_TO_PROVE = 20_000
@@ -107,10 +108,7 @@ class Review:
         """`culprit` is the pass that made the change."""
         example = change.judgement.counterexample
         assert example is not None
-        if _without_undef(example.input):
-            fault, is_final = "wrong for an undef argument", True
-        else:
-            fault, is_final = self._fault(change, _SYMPTOMS.get(example.symptom, example.symptom))
+        fault, family = self._fault(change, example)
         return Result(
             Verdict.MISCOMPILE,
             Blame.LLVM,
@@ -120,21 +118,25 @@ class Review:
             naming=Naming.CAUSE,
             guilty_pass=culprit,
             function=change.name,
-            family="" if is_final else f"{culprit or 'LLVM'}: wrong code",
+            family=family and f"{culprit or 'LLVM'}: {family}",
         )
 
-    def _fault(self, change: Change, symptom: str) -> tuple[str, bool]:
-        """What went wrong, and whether a reduced case would be named the same."""
+    def _fault(self, change: Change, example: Counterexample) -> tuple[str, str]:
+        """What went wrong; and what a reduced case would keep of that name, unless it would keep it all."""
         source, target = change.source, change.target
         circumstances = changes.circumstances(source, target)
+        if _without_undef(example.input):
+            return f"wrong for an undef argument, {circumstances}", "wrong for an undef argument"
         promise = self._false_promise(change) if circumstances not in changes.MIXING_LANES else None
         if not promise:
-            return f"{symptom}, {circumstances}", False
-        if promise == _OPEN_SIGN or (changes.is_same_code(source, target) and self._is_new(promise, change)):
-            return f"unjustified {promise}", True
+            return f"{_SYMPTOMS.get(example.symptom, example.symptom)}, {circumstances}", _WRONG_CODE
+        if promise == _OPEN_SIGN:
+            return f"unjustified {promise}, {circumstances}", f"unjustified {promise}"
+        if changes.is_same_code(source, target) and self._is_new(promise, change):
+            return f"unjustified {promise}", ""
         if changes.is_vectorised(target):  # Whatever else the loop does is a bystander.
-            return f"unjustified {promise}", False
-        return f"unjustified {promise.partition(' on ')[0]}, {circumstances}", False
+            return f"unjustified {promise}", _WRONG_CODE
+        return f"unjustified {promise.partition(' on ')[0]}, {circumstances}", _WRONG_CODE
 
     def _is_new(self, promise: str, change: Change) -> bool:
         before, after = (Counter(name for name, _ in changes.promises(side)) for side in change[1:3])

@@ -3,8 +3,8 @@
 A NaN that the source computes has any sign and payload, and is still known to be a NaN. Flags that let
 arithmetic be rewritten change nothing while every number is *modest*; once one is not, the run has leeway.
 
-The LangRef lets `nsz` change the sign of a zero result, but LLVM's maintainers take it to change only
-those of operands. So the source may do either, and the target only the second.
+LLVM 22's LangRef lets `nsz` change the sign of a zero result, and later ones only those of operands
+(llvm/llvm-project#180906). So the source may do either, and the target only the second.
 """
 
 from __future__ import annotations

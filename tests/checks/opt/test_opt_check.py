@@ -143,7 +143,7 @@ def test_a_changed_function_that_cannot_be_judged_is_counted_and_named(llvm):
 @pytest.mark.parametrize(
     ("old", "new", "fault"),
     [
-        ("shl i8 %x, 1", "add i8 %x, %x", "wrong for an undef argument"),
+        ("shl i8 %x, 1", "add i8 %x, %x", "wrong for an undef argument, rewriting shift"),
         ("shl i8 %x, 1", "add i8 %x, 1", "a wrong value, rewriting shift"),
         ("shl i8 %x, 1", "mul nuw i8 %x, 2", "unjustified nuw, rewriting shift"),
         ("shl", "shl nuw", "unjustified nuw on shl"),
