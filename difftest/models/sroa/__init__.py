@@ -11,6 +11,18 @@ program really uses, and then turns the pieces into SSA values. Read the phases 
     5 rewriting       accesses move to the pieces (with `rewriting_calls` and `tree_merge`)
     6 speculation     loads move through phis and selects
     7 mem2reg         the pieces become SSA values (with `phi_placement` and `phi_cleanup`)
+
+LLVM's result depends on the order of use lists, on the order in which its parser first met each block, and on
+the order of one hash table in mem2reg. The model keeps all three, so give both sides the same text.
+
+Where LLVM asserts, the model gives valid IR. It also departs where LLVM has these faults:
+
+- A slot in a memory intrinsic's bundle is the copy's source or the memset's target, as without assertions.
+- A vector that is stored in pieces is shuffled at the last store, and not before a piece is defined.
+- A select whose address is stored through itself is left alone, where LLVM uses freed memory.
+- A GEP that feeds its own select, in unreachable code, is unfolded 200 times and not for ever.
+- `placement` declines what would not verify: a split access to a `swifterror` slot, a load in a `catchswitch`
+  block, and a new branch ahead of `llvm.localescape`. Sizes that LLVM wraps are declined too.
 """
 
 from difftest.ir.limits import room_to_nest

@@ -1,4 +1,8 @@
-"""The passes over IR, and the order in which they run."""
+"""The passes over IR, and the order in which they run.
+
+A pass is a generator that yields one closure for each change. `@deletions` are tried many at a time and
+`@alternatives` singly. The search discards what is not simpler, and LLVM what is not valid.
+"""
 
 from difftest.reduce.moves import all_at_once
 from difftest.reduce.passes import (

@@ -1,4 +1,10 @@
-"""The questions that are put to the solver, in order, and what its answers add up to."""
+"""The questions that are put to the solver, in order, and what its answers add up to.
+
+Both functions become formulas over one shared world, and equal subterms cancel before the solver sees them.
+Each lane and each call is a question of its own, unless they share a choice of the source. Those choices are
+first guessed, and only then left to quantifiers. If there is no proof, the solver is asked again in a
+narrower world, of the inputs that the interpreter can replay.
+"""
 
 from __future__ import annotations
 
