@@ -1,17 +1,17 @@
 """The passes that each kind of code is meant for, by weight, as `opt -passes` spells them."""
 
 import re
-from collections.abc import Sequence
+from functools import cache
 
 from difftest.ir.choices import Choices
 
-Passes = Sequence[tuple[int, str]]
+Passes = tuple[tuple[int, str], ...]
 
 
 def _table(text: str) -> Passes:
     """Names, each of which may start with its weight and a star."""
     entries = (word.rpartition("*") for word in text.split())
-    return [(int(weight or 1), name) for weight, _, name in entries]
+    return tuple((int(weight or 1), name) for weight, _, name in entries)
 
 
 PEEPHOLES = _table(
@@ -55,6 +55,7 @@ _OF_MODULES = ("cgscc(", "ipsccp", "deadargelim", "globalopt", "mergefunc")
 _TIDYING = _table("3*instcombine 2*simplifycfg early-cse gvn sccp reassociate")
 
 
+@cache
 def suitability(passes: Passes, pipeline: str) -> int:
     """Of a kind of code for a user's pipeline. Any kind may suit a pass that no table has."""
     words = set(re.findall(r"[\w-]+", pipeline)) - {"loop-mssa", "cgscc"}

@@ -16,9 +16,8 @@ import llvmlite.binding as llvm
 from difftest.ir.errors import DifftestError
 from difftest.oracle.embedded import pipelines
 from difftest.oracle.embedded.core import loaded, printed, set_options, take_stderr, verified_output
-from difftest.oracle.embedded.passes import pass_builder, run_passes, with_layout
+from difftest.oracle.embedded.passes import loaded_as_printed, pass_builder, run_passes
 
-_INTRINSIC = re.compile(r"declare [^@\n]*(@llvm\.[^(]*)(.*)")
 _PROBE = """
 define i8 @probe(i1 %c, ptr %p) {
   %slot = alloca i8
@@ -35,20 +34,9 @@ _passes_counted = 0
 def read_and_run(data: str | bytes, preserve_cfg: bool, may_name: bool = True) -> tuple[str, str]:
     """The input as LLVM prints it, and the output for exactly that text."""
     transform = _by_name if may_name and pipelines.is_available() else _without_names
-    with loaded(with_layout(data)) as module:
-        text = printed(module)
-        # Use lists must be in the order that parsing `text` gives. Upgrading a call would change it.
-        if isinstance(data, str) and "uselistorder" not in data and _intrinsics(data) == _intrinsics(text):
-            transform(module, preserve_cfg)
-            return text, verified_output(module)
-    with loaded(text) as module:  # Printed anew, because LLVM 22's parser loses the flags of some phis.
-        text = printed(module)
+    with loaded_as_printed(data) as (module, text):
         transform(module, preserve_cfg)
         return text, verified_output(module)
-
-
-def _intrinsics(text: str) -> set[tuple[str, int]]:
-    return {(name, rest.count(",")) for name, rest in _INTRINSIC.findall(text)}
 
 
 def _by_name(module: llvm.ModuleRef, preserve_cfg: bool) -> None:

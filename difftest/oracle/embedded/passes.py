@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from functools import cache
@@ -9,9 +10,10 @@ from functools import cache
 import llvmlite.binding as llvm
 
 from difftest.ir.skimming import declared, redeclared
-from difftest.oracle.embedded.core import loaded, verified_output
+from difftest.oracle.embedded.core import loaded, printed, verified_output
 
 _INDIFFERENT_TRIPLE = "xcore"
+_INTRINSIC = re.compile(r"declare [^@\n]*(@llvm\.[^(]*)(.*)")
 
 
 @cache
@@ -27,12 +29,29 @@ def machine_for(triple: str) -> llvm.TargetMachine:
     return _target_machine(triple) or _target_machine(_INDIFFERENT_TRIPLE)
 
 
-def with_layout(data: str | bytes) -> str | bytes:
+def _with_layout(data: str | bytes) -> str | bytes:
     """`opt` reads text that has a triple and no data layout with the layout of that triple."""
     if isinstance(data, bytes) or "datalayout" in data or not (triple := declared("triple", data)):
         return data
     machine = _target_machine(triple)
     return redeclared("datalayout", data, str(machine.target_data)) if machine else data
+
+
+@contextmanager
+def loaded_as_printed(data: str | bytes) -> Iterator[tuple[llvm.ModuleRef, str]]:
+    """The module as `opt` reads it, and its text. Use lists are in the order that parsing that text gives."""
+    with loaded(_with_layout(data)) as module:
+        text = printed(module)
+        # Upgrading a call would have changed the order.
+        if isinstance(data, str) and "uselistorder" not in data and _intrinsics(data) == _intrinsics(text):
+            yield module, text
+            return
+    with loaded(text) as module:  # Printed anew, because LLVM 22's parser loses the flags of some phis.
+        yield module, printed(module)
+
+
+def _intrinsics(text: str) -> set[tuple[str, int]]:
+    return {(name, rest.count(",")) for name, rest in _INTRINSIC.findall(text)}
 
 
 @contextmanager

@@ -15,8 +15,8 @@ import llvmlite.binding as llvm
 
 from difftest.ir.errors import DifftestError
 from difftest.oracle.embedded.backtrace import Symbols
-from difftest.oracle.embedded.core import library_path, loaded, printed, take_stderr, verified_output
-from difftest.oracle.embedded.passes import machine_for, with_layout
+from difftest.oracle.embedded.core import library_path, take_stderr, verified_output
+from difftest.oracle.embedded.passes import loaded_as_printed, machine_for
 
 _PARSE = (
     b"_ZN4llvm11PassBuilder17parsePassPipelineERNS_11PassManagerINS_6ModuleENS_15AnalysisManagerIS2_JEEEJEEE"
@@ -41,9 +41,7 @@ def _functions() -> tuple[Any, Any] | None:
 
 def run(data: str | bytes, passes: str) -> tuple[str, str, str]:
     """The input as LLVM prints it, the output for exactly that text, and what LLVM logged."""
-    with loaded(with_layout(data)) as module:
-        before = printed(module)
-    with loaded(before, verify=False) as module:
+    with loaded_as_printed(data) as (module, before):
         apply(module, passes)
         return before, verified_output(module), take_stderr()
 

@@ -10,6 +10,7 @@ from difftest.semantics.concrete.events import Difference, Event, Symptom
 from difftest.semantics.concrete.memory import Memory, Snapshot
 from difftest.semantics.concrete.shapes import Shape
 from difftest.semantics.concrete.values import (
+    POISON,
     Block,
     Datum,
     Fuzzy,
@@ -75,6 +76,8 @@ class Likeness:
         return True
 
     def compare(self, shape: Shape, wanted: Datum, actual: Datum) -> Symptom | None:
+        if actual.__class__ is int and (wanted.__class__ is int or wanted is POISON):
+            return None if wanted is POISON or wanted == actual else Symptom.VALUE
         if wanted.__class__ is list:
             if actual.__class__ is not list or len(actual) != len(wanted):
                 raise Unmodelled("a call changed its signature")
@@ -90,13 +93,13 @@ class Likeness:
             actual = self._target.address(actual, shape)
         if wanted.__class__ is Settled and isinstance(actual, Fuzzy) and not actual.poison:
             return Symptom.UNDEF
-        bits, undef, _ = masks(actual)
-        symptom = _compare_bits(masks(wanted), masks(actual))[0]
-        if not symptom and any(
-            rules_out(wanted, bits | undef & pick) for pick in (0, -1, shape.mask >> 1, 1)
-        ):
+        bits, undef, _ = found = masks(actual)
+        symptom = _compare_bits(masks(wanted), found)[0]
+        if symptom or wanted.__class__ is int or not wanted.among:
+            return symptom
+        if any(rules_out(wanted, bits | undef & pick) for pick in (0, -1, shape.mask >> 1, 1)):
             return Symptom.UNDEF if undef else Symptom.VALUE
-        return symptom
+        return None
 
     def _is_same_place(self, shape: Shape, wanted: Pointer, actual: Pointer) -> bool:
         actual = self._target.resolve(actual)

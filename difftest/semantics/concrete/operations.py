@@ -9,8 +9,9 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from functools import reduce
-from itertools import product, repeat
+from itertools import product, repeat, starmap
 from math import prod
+from operator import and_, or_
 from typing import Any, Final
 
 from difftest.ir.instructions import Compare, ExtractValue, InsertValue, Instruction, ShuffleVector
@@ -67,17 +68,21 @@ def evaluate(
             return POISON
         if machine.is_source:
             if cases := _cases(machine, operands):
-                results: list[Datum] = [
-                    POISON if (x := operation(*case)) is None else x for case in product(*cases)
-                ]
-                result = reduce(either, results)
-                if result.__class__ is Settled and INT_ONLY.issuperset(map(type, results)):
-                    result.among = frozenset(results)
-                return _like(result, operands)
+                return _like(_any_of(list(starmap(operation, product(*cases)))), operands)
             return POISON if partial else _like(Settled(0, mask), operands)
         operands = [machine.pick(operand) for operand in operands]
     result = operation(*operands)
     return POISON if result is None else result
+
+
+def _any_of(results: list[Datum]) -> Datum:
+    """One fixed value that stands for all of them. None is poison."""
+    if None in results:
+        return POISON
+    if not INT_ONLY.issuperset(map(type, results)):
+        return reduce(either, results)
+    always, ever = reduce(and_, results), reduce(or_, results)
+    return always if always == ever else Settled(always, always ^ ever, among=frozenset(results))
 
 
 def _cases(machine: Machine, operands: Sequence[Datum]) -> list[Any]:

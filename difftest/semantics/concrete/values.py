@@ -213,5 +213,6 @@ def has_poison(value: Datum) -> bool:
 def is_well_defined(value: Datum) -> bool:
     """Free of undef and poison."""
     if value.__class__ is list:
-        return all(map(is_well_defined, value))
+        kinds = set(map(type, value))
+        return all(map(is_well_defined, value)) if list in kinds else Fuzzy not in kinds
     return value.__class__ is not Fuzzy
