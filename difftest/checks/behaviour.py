@@ -24,6 +24,7 @@ _UNREPRODUCED = "counterexamples of the solver that did not reproduce (a bug in 
 
 _NEVER_DEFINED = "the source has undefined behaviour"
 _DEFINED = re.compile(r'(?m)^define [^@\n]*(@(?:"[^"]*"|[^(\n]*))')
+_ALIAS = re.compile(r"(?m)^(@.*) = [\w ]*\balias ")
 _DISPENSABLE = re.compile(r"(?m)^define (internal|private|linkonce|available_externally|[^@\n]*@\d+\()")
 _UNSETTLED = re.compile(r"\b(undef|poison)\b|\?\?|!!")
 _PREAMBLE = re.compile(r"\A(?:(?:;|source_filename|target ).*\n|\n)*")
@@ -37,7 +38,7 @@ def definitions(text: str) -> dict[str, str]:
 
 def lost_functions(run: Optimised, *, only_exported: bool = False) -> list[Result]:
     """A finding if the output does not define all that the input does, for a pass that deletes none."""
-    kept = set(_DEFINED.findall(run.after))
+    kept = {*_DEFINED.findall(run.after), *_ALIAS.findall(run.after)}
     return [
         Result(
             Verdict.INVALID_OUTPUT,

@@ -61,6 +61,8 @@ class Counterexample:
     """All that is needed to run it again, with `Referee.replay`."""
     setting: list[str]
     """The input's memory and callees, for people."""
+    block: str = ""
+    """The name of the culprit's block."""
 
     def describe(self, source: str = "source", target: str = "target") -> str:
         width = max(len(source), len(target)) + 1

@@ -121,7 +121,11 @@ def _judged(case: Case, llvm: Llvm) -> Result:
     except driver.BadPipeline as bad:
         return replace(unsupported(str(bad)), detail=f"{pipeline}: {bad.complaint}")
     except LlvmFault as fault:
+        if driver.is_never_run(case, llvm):
+            return replace(unsupported("a pipeline that runs on no module"), detail=fault.detail)
         return replace(failure(fault), guilty_pass=name)
+    if pipelines.changes_behaviour(pipeline, run.before):
+        return unsupported("a pass that is meant to change behaviour")
     lost = lost_functions(run, only_exported=True) if not pipelines.may_hide_functions(pipeline) else []
     if lost:
         return replace(lost[0], guilty_pass=name)

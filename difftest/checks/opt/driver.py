@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from contextlib import suppress
 from dataclasses import replace
 
 from difftest.checks.opt import pipelines
@@ -20,7 +21,7 @@ PLUGIN = "-load-pass-plugin="
 _BAD_PIPELINE = re.compile(
     r"unknown (\w+ )?pass|unknown pipeline|invalid .*(pipeline|parameter|pass|optimization level)"
     r"|requires (MemorySSA|TargetMachine)|Failed to load passes|Could not load library"
-    r"|[Pp]lugin entry point|Wrong API"
+    r"|[Pp]lugin entry point|Wrong API|anonymous function when writing summary"
 )
 
 
@@ -60,3 +61,17 @@ def optimise(case: Case, llvm: Llvm, *options: str) -> Optimised:
                 line.rpartition("opt: ")[2].removeprefix(f"the pipeline '{pipeline}': ")
             ) from None
         raise
+
+
+def is_never_run(case: Case, llvm: Llvm) -> bool:
+    """Whether the pipeline wants a file or an option: then LLVM 22 fails on an empty module too."""
+
+    def fails(build: Llvm) -> bool:
+        try:
+            with suppress(DifftestError):
+                optimise(replace(case, data=""), build)
+        except LlvmFault:
+            return True
+        return False
+
+    return fails(llvm.reference) and fails(llvm)

@@ -12,11 +12,21 @@ _INSTCOMBINE = re.compile(r"(?<![\w-])instcombine(?![\w-])(?:<([^<>]*)>)?")
 _FIRST_MAJOR_TO_VERIFY_FIXPOINTS = 18
 _RUN_LINE = re.compile(r"(?m)^;\s*RUN:((?:.*\\\r?\n;\s*RUN:)*.*)")
 _OF_THE_TEST = re.compile(
-    r"--?(S|o|O.|passes|p|disable-output|debug.*|stats|print.*|pass-remarks.*|[^=]*verify.*|mtriple|mattr|mcpu)(=|$)"
+    r"--?(S|o|O.|passes|p|disable-output|stats|pass-remarks.*|mtriple|mattr|mcpu)(=|$)"
+    r"|[^=]*(debug|dump|print|verify)"
 )
 _RISKY = re.compile(
     r"\b(dot-|view-|insert-gcov|pgo-instr-use|memprof-use|sample-profile|extract-blocks)[\w-]*"
 )
+# These add checks or counters, call a runtime by its own rules, or rely on what the whole program is like.
+_NO_REFINEMENTS = re.compile(
+    r"(hwa|[amtn]|df|rt|ty)san|san(cov|md)|memprof|bounds-checking|kcfi|cfguard|safe-stack|stack-protector"
+    r"|instrprof|pgo-instr-gen|ctx-instr|ee-instrument|pseudo-probe|alloc-token|cross-dso-cfi|lowertypetests"
+    r"|simplify-type-tests|wholeprogramdevirt|coro-|openmp-opt|objc-arc|hipstdpar|place-safepoints"
+    r"|rewrite-statepoints|strip-gc|shadow-stack|lower-(atomic|invoke|ifunc|emutls|global-dtors)"
+    r"|atomic-expand|expand-variadics|forceattrs|metarenamer|extract-blocks"
+)
+_FOR_A_RUNTIME = re.compile(r'presplitcoroutine|@llvm\.coro\.|!"openmp"')
 
 # Before LLVM 21 its log gave a pass's class. These are the classes whose names do not say the pass's.
 _CLASSES = {
@@ -89,8 +99,14 @@ def risky_pass(pipeline: str) -> str | None:
 
 
 def may_hide_functions(pipeline: str) -> bool:
+    return any(re.match(r"internalize|(thin)?lto|strip", it) for it in passes_in(pipeline))
+
+
+def changes_behaviour(pipeline: str, text: str) -> bool:
+    """Whether it is meant to, on this module. Only a crash or invalid output is then a fault."""
     return any(
-        re.match(r"internalize|(thin)?lto|strip|metarenamer|extract-blocks", it) for it in passes_in(pipeline)
+        _NO_REFINEMENTS.match(it) or (it.startswith(_WHOLE_PIPELINES) and _FOR_A_RUNTIME.search(text))
+        for it in passes_in(pipeline)
     )
 
 

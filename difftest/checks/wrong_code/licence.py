@@ -13,7 +13,10 @@ from difftest.ir.metadata import MDNode
 from difftest.ir.types import FloatType
 
 # The first makes a hint on an outer loop a promise that its iterations are independent.
-_TRUSTING = re.compile(r"--?enable-(vplan-native-path|(unsafe|no-[\w-]+)-fp-math|double-float-shrink)")
+_TRUSTING = re.compile(
+    r"--?enable-(vplan-native-path|(unsafe|no-[\w-]+)-fp-math|double-float-shrink)"
+    r"|--?matrix-default-layout=row"
+)
 _FORCED = re.compile(r'"llvm\.loop\.vectorize\.(enable", i1 true|width")|-force-vector-width')
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
@@ -19,6 +20,7 @@ from difftest.semantics import Counterexample, Effort, Input, Judgement, Outcome
 _SYMPTOMS = {"value": "a wrong value", "poison": "new poison", "undef": "new undef"}
 _OPEN_SIGN = "nsz"
 """Any rewrite may rely on the sign of a zero that this leaves open, so the flag's place says nothing."""
+_RUNTIME_CHECK = re.compile(r"vector\.memcheck|lver\.check")
 _WRONG_CODE = "wrong code"
 _MOST_EXPERIMENTS = 12
 _FEWEST_STEPS = 2000
@@ -77,10 +79,10 @@ class Review:
             proof = max(self._effort.proof // len(self.changed), min(self._effort.proof, _FEWEST_TO_PROVE))
             self._referee = Referee(module, self._effort._replace(steps=steps, proof=proof))
             pairs = ((name, sources[name], targets[name]) for name in self.changed)
-            self._changes = [Change(*pair, self._judge(*pair[1:])) for pair in pairs]
+            self._changes = [Change(*pair, self._judge(*pair)) for pair in pairs]
         return self._changes
 
-    def _judge(self, source: Function, target: Function) -> Judgement:
+    def _judge(self, name: str, source: Function, target: Function) -> Judgement:
         judgement = self._referee.judge_function(source, target)
         if judgement.counterexample:
             plainer = (
@@ -88,11 +90,15 @@ class Review:
                 for it in _without_undef(judgement.counterexample.input)
             )
             judgement = next((each for each in plainer if each.counterexample), judgement)
-        example = judgement.counterexample
-        if example and self._referee.replay(source, source, example.input).counterexample:
+        if not (example := judgement.counterexample):
+            return judgement
+        if (set(self.before.functions) - set(self.after.functions)) & self.after.needed_by([name]).keys():
+            reason = "a callee whose definition is left to another module"
+        elif self._referee.replay(source, source, example.input).counterexample:
             reason = "a difference that the input shows from itself"
-            return replace(judgement, outcome=Outcome.UNDECIDED, counterexample=None, reason=reason)
-        return judgement
+        else:
+            return judgement
+        return replace(judgement, outcome=Outcome.UNDECIDED, counterexample=None, reason=reason)
 
     def _read(
         self, side: Entities, functions: list[str], module: Module | None = None
@@ -125,6 +131,8 @@ class Review:
         """What went wrong; and what a reduced case would keep of that name, unless it would keep it all."""
         source, target = change.source, change.target
         circumstances = changes.circumstances(source, target)
+        if example.symptom == "poison" and _RUNTIME_CHECK.search(example.block):
+            return "a runtime check branches on poison", ""
         if _without_undef(example.input):
             return f"wrong for an undef argument, {circumstances}", "wrong for an undef argument"
         promise = self._false_promise(change) if circumstances not in changes.MIXING_LANES else None

@@ -86,7 +86,11 @@ def interference(machine: Machine, instruction: Load, place: Pointer, shape: Sha
         or instruction.metadata.keys() & {"invariant.load"}
     ):
         return None
-    key = f"access {len(machine.observer.accesses)} since event {machine.observer.count}"
+    observer = machine.observer
+    accesses = observer.accesses if machine.is_source else observer.script[observer.count].accesses
+    if any(each.block is None for each in accesses[: len(observer.accesses)]):
+        return None  # A memory intrinsic may become any number of accesses, so the two runs count apart.
+    key = f"access {len(observer.accesses)} since event {observer.count}"
     if instruction.ordering == "unordered" or not machine.world.decide(
         f"memory changes at {key}", (False, True)
     ):

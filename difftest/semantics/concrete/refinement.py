@@ -174,8 +174,10 @@ class Trial:
         outcomes = difference.symptom, difference.place, difference.expected, difference.actual
         world = self.run.machine.world
         setting = [] if self.program.intraprocedural else list(world.describe())
+        culprit = difference.instruction
+        block = culprit.parent.name if culprit and culprit.parent else ""
         return Counterexample(
-            call, arguments, constants, *outcomes, _kind(difference.instruction), world.as_input(), setting
+            call, arguments, constants, *outcomes, _kind(culprit), world.as_input(), setting, block
         )
 
 

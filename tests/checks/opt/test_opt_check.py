@@ -184,7 +184,9 @@ def test_an_excerpt_of_a_long_file_keeps_the_callers_of_its_function():
 
 
 def test_a_test_passes_on_no_option_that_only_checks_it():
-    text = "; RUN: opt -passes=slsr -reassociate-geps-verify-no-dead-code -slp-threshold=1 < %s"
+    text = (
+        "; RUN: opt -passes=slsr -geps-verify-no-dead-code -sbvec-print-pass-pipeline -slp-threshold=1 < %s"
+    )
     assert in_run_lines(text) == [("slsr", "-slp-threshold=1", "")]
 
 
@@ -225,3 +227,37 @@ def test_mutants_are_run_through_the_pass_of_their_run_line(tmp_path):
 def test_different_transformations_give_the_fuzzer_different_signals(llvm):
     first, second = (judge(case_of(ARITHMETIC, name), llvm).signals for name in ("instcombine", "sroa"))
     assert first and second and first.isdisjoint(second)
+
+
+CALLER = "define i8 @f(i8 %x) {\n  %r = call i8 @g(i8 %x)\n  ret i8 %r\n}\n"
+CALLEE = "@g(i8 %x) unnamed_addr {\n  %y = mul i8 %x, %x\n  %z = xor i8 %y, %x\n  ret i8 %z\n}\n"
+OPENMP = """
+declare void @omp_set_num_threads(i32)
+define void @f() {
+  call void @omp_set_num_threads(i32 1)
+  ret void
+}
+!llvm.module.flags = !{!0}
+!0 = !{i32 7, !"openmp", i32 50}
+"""
+
+
+@pytest.mark.parametrize(
+    ("text", "passes", "reason"),
+    [
+        (ARITHMETIC, "function-import", "a pipeline that runs on no module"),
+        (OPENMP, "openmp-opt", "meant to change behaviour"),
+        (OPENMP, "default<O2>", "meant to change behaviour"),
+        (f"{CALLER}define available_externally i8 {CALLEE}", "elim-avail-extern", "left to another module"),
+    ],
+)
+def test_what_a_pass_is_meant_to_do_is_no_finding(llvm, text, passes, reason):
+    result = judge(case_of(text, passes), llvm)
+    assert result.verdict == "unsupported" and reason in result.signature
+
+
+def test_a_function_that_becomes_an_alias_is_not_missing(llvm):
+    text = f"define i8 {CALLEE}define i8 {CALLEE.replace('@g', '@h')}"
+    case = case_of(text, "mergefunc", "-mergefunc-use-aliases")
+    assert " alias " in llvm.optimise(text, "mergefunc", case.llvm_options).after
+    assert not judge(case, llvm).findings
