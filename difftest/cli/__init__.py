@@ -11,11 +11,14 @@ import io
 import os
 import signal
 import sys
-from importlib.metadata import entry_points
+from typing import TYPE_CHECKING
 
 import click
 
 from difftest import __version__
+
+if TYPE_CHECKING:
+    from importlib.metadata import EntryPoints
 
 COMMANDS = "difftest.commands"
 """The entry point group of the commands that targets bring."""
@@ -41,15 +44,21 @@ TROUBLE = 2
 INTERRUPTED = 130
 
 
+def _brought() -> EntryPoints:
+    from importlib.metadata import entry_points  # slow to import
+
+    return entry_points(group=COMMANDS)
+
+
 class _Commands(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
-        return [*_BUILT_IN, *sorted(entry_points(group=COMMANDS).names)]
+        return [*_BUILT_IN, *sorted(_brought().names)]
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name in _BUILT_IN:
             command: click.Command = importlib.import_module(f"difftest.cli.{cmd_name}").command
             return command
-        return next((point.load() for point in entry_points(group=COMMANDS, name=cmd_name)), None)
+        return next((point.load() for point in _brought().select(name=cmd_name)), None)
 
 
 @click.group(

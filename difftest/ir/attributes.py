@@ -33,8 +33,10 @@ class AttributeList:
         return self.parameters.get(index) or {}
 
     def copy(self) -> AttributeList:
-        parameters = {index: dict(attributes) for index, attributes in self.parameters.items()}
-        return AttributeList(dict(self.function), dict(self.result), parameters)
+        parameters = {}
+        for index in self.parameters:
+            parameters[index] = self.parameters[index].copy()
+        return AttributeList(self.function.copy(), self.result.copy(), parameters)
 
 
 def format_attributes(attributes: Attributes, *, in_group: bool = False) -> str:

@@ -40,7 +40,6 @@ class MDNode(Metadata):
     def __init__(
         self,
         operands: list[Metadata | None] | None = None,
-        *,
         kind: str = "",
         fields: dict[str, Field] | None = None,
         distinct: bool = False,

@@ -134,7 +134,7 @@ class BasicBlock(Value):
     __slots__ = ("first", "function", "last")
 
     def __init__(self, name: str = "") -> None:
-        super().__init__(LABEL, name)
+        Value.__init__(self, LABEL, name)
         self.function: Function | None = None
         self.first: Instruction | None = None
         self.last: Instruction | None = None
@@ -181,7 +181,13 @@ class BasicBlock(Value):
         ]
 
     def append(self, instruction: InstructionT) -> InstructionT:
-        self.link(instruction, self.last, None)
+        last = instruction.previous = self.last
+        instruction.block = self
+        if last is None:
+            self.first = instruction
+        else:
+            last.next = instruction
+        self.last = instruction
         return instruction
 
     def prepend(self, instruction: InstructionT) -> InstructionT:

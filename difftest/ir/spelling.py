@@ -9,7 +9,7 @@ from functools import lru_cache
 
 _BARE_NAME = re.compile(r"[-a-zA-Z._][-a-zA-Z._0-9]*")  # LLVM reads a bare `$`, but quotes it
 _PLAIN = re.compile(r"[ !#-\[\]-~]*")
-_NEEDS_ESCAPE = re.compile(rb'[^ -~]|["\\]')
+_SPELT_BYTES = [chr(byte) if _PLAIN.fullmatch(chr(byte)) else f"\\{byte:02X}" for byte in range(256)]
 _NEEDS_ESCAPE_IN_METADATA_NAME = re.compile(rb"^[0-9]|[^-a-zA-Z$._0-9]")
 _ESCAPE = re.compile(rb"\\(\\|[0-9a-fA-F]{2})")
 
@@ -30,7 +30,7 @@ def quote(string: str | bytes) -> str:
     if isinstance(string, str) and _PLAIN.fullmatch(string):
         return f'"{string}"'
     data = to_bytes(string) if isinstance(string, str) else string
-    return '"' + _NEEDS_ESCAPE.sub(_escaped, data).decode() + '"'
+    return f'"{data.decode("latin-1").translate(_SPELT_BYTES)}"'
 
 
 def unescape(text: str) -> bytes:

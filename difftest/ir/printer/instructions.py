@@ -12,7 +12,7 @@ from difftest.ir.constants import i32
 from difftest.ir.instructions import Instruction
 from difftest.ir.printer.values import ValuePrinter as Printer
 from difftest.ir.printer.values import format_flags
-from difftest.ir.spelling import quote
+from difftest.ir.spelling import quote, spell_metadata_name
 from difftest.ir.types import I32, VOID, ArrayType, PointerType
 from difftest.ir.values import Value
 
@@ -24,30 +24,37 @@ _KINDS_IN_ORDER = """
     func_sanitize exclude memprof callsite kcfi_type pcsections DIAssignID coro.outside.frame mmra
     noalias.addrspace callee_type nofree captures alloc_token implicit.ref
 """
+_ONE = i32(1)
 _KIND_RANKS = {kind: rank for rank, kind in enumerate(_KINDS_IN_ORDER.split())}
 
 
 def instruction_text(printer: Printer, instruction: Instruction) -> str:
-    kind = instruction.__class__
+    kind = type(instruction)
+    head, flags, attached = instruction.opcode, instruction.flags, instruction.metadata
     rest = _SHAPES.get(kind, _operands)(printer, instruction)
-    head = instruction.opcode + format_flags(instruction.flags) if instruction.flags else instruction.opcode
+    if flags:
+        head += format_flags(flags)
     if kind is calls.Call and (tail := getattr(instruction, "tail", "")):
         head = f"{tail} {head}"
-    text = f"{head} {rest}" if rest else head
-    attached = instruction.metadata
-    if len(attached) == 1 and "dbg" in attached:
-        text = f"{text}, !dbg {printer.metadata(attached['dbg'])}"
-    elif attached:
-        text += printer.attachments([(name, attached[name]) for name in _in_order(*attached)], ", ")
-    if instruction.type is VOID:
-        return text
-    printer.types[instruction.type] = None
-    return f"{printer.spellings.get(instruction) or printer.value(instruction)} = {text}"
+    end = ""
+    if attached:
+        for name, label in _LOCATION if len(attached) == 1 and "dbg" in attached else _labels(*attached):
+            end = f"{end}{label}{printer.metadata(attached[name])}"
+    result = instruction.type
+    if result is VOID:
+        return f"{head} {rest}{end}" if rest else head + end
+    printer.types[result] = None
+    return f"{printer.spellings.get(instruction) or printer.value(instruction)} = {head} {rest}{end}"
 
 
 @lru_cache(maxsize=256)
-def _in_order(*kinds: str) -> list[str]:
-    return sorted(kinds, key=lambda kind: _KIND_RANKS.get(kind, len(_KIND_RANKS)))
+def _labels(*kinds: str) -> list[tuple[str, str]]:
+    """The kinds of attachment in order, each with the text that precedes its node."""
+    in_order = sorted(kinds, key=lambda kind: _KIND_RANKS.get(kind, len(_KIND_RANKS)))
+    return [(kind, f", !{spell_metadata_name(kind)} ") for kind in in_order]
+
+
+_LOCATION = _labels("dbg")
 
 
 def _operands(printer: Printer, instruction: Instruction) -> str:
@@ -60,13 +67,17 @@ def _pair(printer: Printer, instruction: Instruction) -> str:
 
 
 def _phi(printer: Printer, phi: ir.Phi) -> str:
-    incoming = [f"[ {printer.value(value)}, {printer.value(block)} ]" for value, block in phi.incoming]
+    incoming = []
+    for index, value in enumerate(phi.operands):
+        incoming.append(f"[ {printer.value(value)}, {printer.value(phi.blocks[index])} ]")
     return f"{phi.type.text} {', '.join(incoming)}"
 
 
 def _alloca(printer: Printer, alloca: ir.Alloca) -> str:
-    text = " ".join([*alloca.keywords, printer.type(alloca.allocated_type)])
-    if alloca.count is not i32(1):
+    text = printer.type(alloca.allocated_type)
+    if alloca.keywords:
+        text = " ".join([*alloca.keywords, text])
+    if alloca.operands[0] is not _ONE:
         text += f", {printer.typed(alloca.count)}"
     space = alloca.type.address_space
     return f"{text}, align {alloca.align}" + (f", addrspace({space})" if space else "")
@@ -77,10 +88,21 @@ def _ordering(instruction: ir.MemoryAccess | ir.Fence) -> str:
     return scope + instruction.ordering
 
 
-def _load_or_store(printer: Printer, access: ir.Load | ir.Store) -> str:
-    operands = access.operands
-    first = access.type.text if len(operands) == 1 else printer.typed(operands[0])
-    text = f"{'volatile ' * access.volatile}{first}, {printer.typed(operands[-1])}"
+def _load(printer: Printer, load: ir.Load) -> str:
+    if load.volatile or load.ordering:
+        return _special_access(load, f"{load.type.text}, {printer.typed(load.operands[0])}")
+    return f"{load.type.text}, {printer.typed(load.operands[0])}, align {load.align}"
+
+
+def _store(printer: Printer, store: ir.Store) -> str:
+    if store.volatile or store.ordering:
+        return _special_access(store, _operands(printer, store))
+    value, pointer = store.operands
+    return f"{printer.typed(value)}, {printer.typed(pointer)}, align {store.align}"
+
+
+def _special_access(access: ir.Load | ir.Store, operands: str) -> str:
+    text = "volatile " * access.volatile + operands
     if access.ordering:
         text = f"atomic {text} {_ordering(access)}"
     return f"{text}, align {access.align}"
@@ -117,16 +139,21 @@ def _switch(printer: Printer, switch: ir.Switch) -> str:
 
 def _call(printer: Printer, call: calls.CallBase) -> str:
     attributes, type = call.attributes, call.function_type
-    head = (call.convention and f" {call.convention}") + printer.attributes(attributes.result)
-    head += _callee_address_space(call)
-    arguments = [
-        f"{value.type.text}{printer.attributes(attributes.parameters.get(index))} {printer.value(value)}"
-        for index, value in enumerate(call.arguments)
-    ]
+    operands, callee = call.operands, call.operands[-1]
+    head = call.convention and f" {call.convention}"
+    if attributes.result:
+        head += printer.attributes(attributes.result)
+    head += _callee_address_space(call, callee)
+    arguments: list[str] = []
+    for value in operands[: call.argument_count]:
+        if described := attributes.parameters.get(len(arguments)):
+            arguments.append(f"{value.type.text}{printer.attributes(described)} {printer.value(value)}")
+        else:
+            arguments.append(printer.typed(value))
     if isinstance(call, calls.Call) and call.tail == "musttail" and call.function.function_type.vararg:
         arguments.append("...")
     written = printer.type(type if type.vararg else type.result)
-    text = f"{head} {written} {printer.value(call.callee)}({', '.join(arguments)})"
+    text = f"{head} {written} {printer.value(callee)}({', '.join(arguments)})"
     text += printer.group(attributes.function)
     if call.bundle_sizes:
         bundles = [f"{quote(tag)}({printer.typed_list(inputs)})" for tag, inputs in call.bundles]
@@ -139,8 +166,8 @@ def _call(printer: Printer, call: calls.CallBase) -> str:
     return text[1:]
 
 
-def _callee_address_space(call: calls.CallBase) -> str:
-    space = call.callee.type.address_space if isinstance(call.callee.type, PointerType) else 0
+def _callee_address_space(call: calls.CallBase, callee: Value) -> str:
+    space = callee.type.address_space if isinstance(callee.type, PointerType) else 0
     module = call.block and call.block.function and call.block.function.module
     program_space = module.layout.program_address_space if module else 0
     return f" addrspace({space})" if (space or program_space) and call.opcode != "callbr" else ""
@@ -174,12 +201,14 @@ _SHAPES: dict[type[Instruction], Callable[[Printer, Any], str]] = {
     ir.Compare: lambda printer, compare: f"{compare.predicate} {_pair(printer, compare)}",
     ir.Phi: _phi,
     ir.Alloca: _alloca,
-    ir.Load: _load_or_store,
-    ir.Store: _load_or_store,
+    ir.Load: _load,
+    ir.Store: _store,
     ir.AtomicRMW: _atomicrmw,
     ir.CmpXchg: _cmpxchg,
     ir.Fence: lambda _, fence: _ordering(fence),
-    ir.GetElementPtr: lambda printer, gep: f"{printer.type(gep.source_type)}, {_operands(printer, gep)}",
+    ir.GetElementPtr: lambda printer, gep: (
+        f"{printer.type(gep.source_type)}, {printer.typed_list(gep.operands)}"
+    ),
     ir.ShuffleVector: _shuffle,
     ir.ExtractValue: _member_access,
     ir.InsertValue: _member_access,

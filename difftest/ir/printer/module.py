@@ -121,10 +121,12 @@ def function_text(printer: Printer, function: Function) -> str:
             lines.append(f"\n{label}:")
         elif not label.isdigit():
             lines.append(f"{label}:")
-        for instruction in block:
+        instruction = block.first
+        while instruction is not None:
             for record in instruction.debug_records:
                 lines.append(f"    #dbg_{record.kind}({printer.metadata_list(record.operands)})")
             lines.append("  " + instruction_text(printer, instruction))
+            instruction = instruction.next
     lines.append("}")
     return "\n".join(lines)
 

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from functools import cache
+from functools import cache, lru_cache
+from operator import attrgetter
 from typing import Any
 
 from difftest.ir import constants, floats
@@ -45,6 +46,7 @@ _STRING_FIELDS = frozenset(
         *("getter", "setter", "header", "targetFuncName"),
     )
 )
+_name = attrgetter("name")
 _LONGEST_DECIMAL_BITS = 8192  # Python refuses to print much longer integers in decimal
 
 
@@ -54,6 +56,11 @@ def format_flags(flags: frozenset[str]) -> str:
     if not flags:
         return ""
     return " fast" if flags.issuperset(FAST_MATH_FLAGS) else "".join([f" {f}" for f in FLAGS if f in flags])
+
+
+@lru_cache(maxsize=4096)
+def _format_expression(elements: tuple[str | int, ...]) -> str:
+    return f"!DIExpression({', '.join(map(str, elements))})"
 
 
 def _format_integer(constant: ConstantInt) -> str:
@@ -84,6 +91,7 @@ class ValuePrinter:
         self.types: dict[Type, None] = {}
         self.groups: dict[str, int] = {}
         self._attribute_texts: dict[tuple[object, ...], str] = {}
+        self._numbers: list[str] = []
         self._nodes: list[MDNode] = []
         self._node_spellings: dict[MDNode, str] = {}
 
@@ -97,9 +105,15 @@ class ValuePrinter:
         values: list[Value] = [*function.arguments]
         for block in function.blocks:
             values.append(block)
-            values += [instruction for instruction in block if instruction.type is not VOID]
-        if not self._keeps_local_names:
-            self.spellings.update({value: f"%{number}" for number, value in enumerate(values)})
+            instruction = block.first
+            while instruction is not None:
+                if instruction.type is not VOID:
+                    values.append(instruction)
+                instruction = instruction.next
+        if not self._keeps_local_names or not any(map(_name, values)):
+            while len(self._numbers) < len(values):
+                self._numbers.append(f"%{len(self._numbers)}")
+            self.spellings.update(zip(values, self._numbers))  # noqa: B905
             return
         owners = {value.name: value for value in reversed(values)}
         number = suffix = 0
@@ -121,8 +135,10 @@ class ValuePrinter:
         return f"{value.type.text} {self.spellings.get(value) or self._first_spelling(value)}"
 
     def typed_list(self, values: Iterable[Value]) -> str:
-        known = self.spellings.get
-        return ", ".join([f"{each.type.text} {known(each) or self._first_spelling(each)}" for each in values])
+        texts = []
+        for value in values:
+            texts.append(f"{value.type.text} {self.spellings.get(value) or self._first_spelling(value)}")
+        return ", ".join(texts)
 
     def type(self, type: Type) -> str:
         self.types[type] = None
@@ -209,26 +225,27 @@ class ValuePrinter:
             self._attribute_texts[key] = f" #{number}"
         return self._attribute_texts[key]
 
-    def metadata(self, metadata: Metadata | None) -> str:
-        if isinstance(metadata, MDNode):
+    def metadata(self, metadata: Any) -> str:
+        kind = type(metadata)
+        if kind is MDNode:
             spelling = self._node_spellings.get(metadata)
             if spelling is None:
                 spelling = self._node_spellings[metadata] = f"!{len(self._nodes)}"
                 self._nodes.append(metadata)
             return spelling
-        match metadata:
-            case MDString():
-                return "!" + quote(metadata.string)
-            case ValueAsMetadata():
-                return self.typed(metadata.value)
-            case DIExpression():
-                return f"!DIExpression({', '.join(map(str, metadata.elements))})"
-            case DIArgList():
-                return f"!DIArgList({self.metadata_list(metadata.arguments)})"
-        return "null"
+        if kind is ValueAsMetadata:
+            return self.typed(metadata.value)
+        if kind is DIExpression:
+            return _format_expression(metadata.elements)
+        if kind is MDString:
+            return "!" + quote(metadata.string)
+        return f"!DIArgList({self.metadata_list(metadata.arguments)})" if kind is DIArgList else "null"
 
     def metadata_list(self, items: Iterable[Metadata | None]) -> str:
-        return ", ".join(map(self.metadata, items))
+        texts = []
+        for item in items:
+            texts.append(self.metadata(item))
+        return ", ".join(texts)
 
     def attachments(self, pairs: Iterable[tuple[str, Metadata]], separator: str) -> str:
         text = ""
@@ -240,31 +257,38 @@ class ValuePrinter:
         """Files come first: with assertions on, LLVM's parser may abort on an import from a later one."""
         files: list[str] = []
         others: list[str] = []
-        for number, node in enumerate(self._nodes):  # grows as nodes mention others
-            body = (
-                f"!{node.kind}({self._fields(node)})"
-                if node.kind
-                else f"!{{{self.metadata_list(node.operands)}}}"
+        for node in self._nodes:  # grows as nodes mention others
+            head = (
+                f"{self._node_spellings[node]} = distinct"
+                if node.distinct
+                else f"{self._node_spellings[node]} ="
             )
-            (files if node.kind == "DIFile" else others).append(
-                f"!{number} = {'distinct ' * node.distinct}{body}"
-            )
+            if not node.kind:
+                others.append(f"{head} !{{{self.metadata_list(node.operands)}}}")
+            else:
+                (files if node.kind == "DIFile" else others).append(
+                    f"{head} !{node.kind}({self._fields(node)})"
+                )
         return files + others
 
     def _fields(self, node: MDNode) -> str:
-        known: Any = self._node_spellings.get
-        fields = []
-        for name, value in node.fields.items():
-            if value.__class__ is not int and value.__class__ is not str:
-                value = (value.__class__ is MDNode and known(value)) or self._field(node, name, value)
-            fields.append(f"{name}: {value}")
-        return ", ".join(fields)
+        texts = []
+        fields: dict[str, Any] = node.fields
+        for name in fields:
+            value = fields[name]
+            kind = type(value)
+            if kind is MDNode:
+                value = self._node_spellings.get(value) or self.metadata(value)
+            elif kind is MDString and (name in _STRING_FIELDS or node.kind == "DIMacro"):
+                value = quote(value.string)
+            elif kind is not int and kind is not str:
+                value = self._rare_field(value)
+            texts.append(f"{name}: {value}")
+        return ", ".join(texts)
 
-    def _field(self, node: MDNode, name: str, value: Any) -> str:
+    def _rare_field(self, value: Any) -> str:
         if isinstance(value, bool):
             return "true" if value else "false"
-        if isinstance(value, MDString) and (name in _STRING_FIELDS or node.kind == "DIMacro"):
-            return quote(value.string)
         return f"{{{self.metadata_list(value)}}}" if isinstance(value, list) else self.metadata(value)
 
 

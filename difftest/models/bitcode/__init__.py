@@ -2,9 +2,9 @@
 
     module = read_bitcode(Path("kernel.bc"))
 
-Start with `module`, which drives the rest. Under it, `bitstream` and `container` turn bits into records;
-`types`, `attributes`, `globals`, `constants`, `metadata` and `function` each read one kind of block; and
-`upgrade` rewrites what LLVM has since retired.
+Start with `module`, which drives the rest. Under it, `bits`, `bitstream` and `container` turn bits into
+records; `types`, `attributes`, `globals`, `constants`, `metadata` and `function` each read one kind of block;
+and `upgrade` rewrites what LLVM has since retired.
 """
 
 import gc

@@ -5,6 +5,7 @@ from functools import partial
 from difftest.ir import instructions as ir
 from difftest.ir.bitcode import numbering
 from difftest.ir.bitcode.codes import FunctionCode
+from difftest.ir.constants import NO_FLAGS
 from difftest.ir.instructions import Instruction
 from difftest.ir.module import BasicBlock
 from difftest.ir.types import I1, I64, FloatType, VectorType, member_count, takes_fast_math
@@ -17,7 +18,7 @@ from difftest.models.bitcode.types import Shape
 
 
 def _flags(opcode: str, rest: Operands) -> frozenset[str]:
-    return operators.flags(opcode, rest[0] if rest else 0)
+    return operators.flags(opcode, rest[0]) if rest else NO_FLAGS
 
 
 def _unary(body: Body, operands: Operands) -> Instruction:
@@ -148,6 +149,8 @@ def _phi(body: Body, operands: Operands) -> Instruction:
 
 def _incoming(body: Body, id: int, shape: Shape, source: BasicBlock) -> Value:
     """If instructions must compute the value, they get a block of their own on the edge."""
+    if not body.state.values.is_pending(id) and body.spare_edge_block is not None:
+        return body.state.values.get(id, shape.type)
     edge = source, body.current
     block = body.edge_blocks.get(edge) or body.spare_edge_block
     if block is None:

@@ -184,19 +184,26 @@ def infer_pointees(attributes: AttributeList, shapes: Sequence[Shape]) -> None:
     for index, parameter in attributes.parameters.items():
         require(index < len(shapes), "an attribute is past the last parameter")
         for name in POINTEE_ATTRIBUTES:
-            if parameter.get(name, "") is None:
+            if name in parameter and parameter[name] is None:
                 parameter[name] = shapes[index].pointee.type
 
 
 def drop_unsuitable(attributes: AttributeList, result: Type, parameters: Sequence[Type]) -> None:
     """Remove what does not apply to a value's type. Older LLVMs let such attributes pass."""
-    attributes.result = _suitable(attributes.result, result)
-    suitable = ((index, _suitable(kept, parameters[index])) for index, kept in attributes.parameters.items())
-    attributes.parameters = {index: kept for index, kept in suitable if kept}
+    if attributes.result:
+        attributes.result = _suitable(attributes.result, result)
+    suitable = {}
+    for index, described in attributes.parameters.items():
+        if kept := _suitable(described, parameters[index]):
+            suitable[index] = kept
+    attributes.parameters = suitable
 
 
 def _suitable(attributes: Attributes, type: Type) -> Attributes:
-    return {name: argument for name, argument in attributes.items() if _suits(name, argument, type)}
+    for name in attributes:
+        if not _suits(name, attributes[name], type):
+            return {name: argument for name, argument in attributes.items() if _suits(name, argument, type)}
+    return attributes
 
 
 def _suits(name: str, argument: object, type: Type) -> bool:

@@ -3,20 +3,15 @@
 Each entry of a block starts with a small number that says what follows: the block's end, a nested
 block, the definition of an abbreviation, or a record. A record is written either in full, as
 variable-width (VBR) numbers in 6-bit chunks, or packed as an abbreviation lays out.
-
-Nearly all reading time is spent here, so the loops avoid a call for each number. The file is also kept
-cut into 6-bit chunks, once for each of the six alignments, which makes a run of chunks a plain slice.
 """
 
-import binascii
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from functools import lru_cache
+from typing import TypeVar
 
 from difftest.ir.bitcode.codes import BlockId, BlockInfoCode
 from difftest.ir.bitcode.stream import (
-    CHAR6_ALPHABET,
-    DEFINE_ABBREVIATION,
     END_BLOCK,
     ENTER_BLOCK,
     FIRST_ABBREVIATION,
@@ -26,6 +21,7 @@ from difftest.ir.bitcode.stream import (
     Encoding,
     Field,
 )
+from difftest.models.bitcode.bits import CHAR6, TOO_LONG, TRUNCATED, Bits, Table, low_bits, tables_of
 from difftest.models.bitcode.errors import BitcodeError, Malformed, require
 
 # Pseudo record codes. The only operand of NESTED is the id of a block, which the caller enters or skips.
@@ -39,63 +35,53 @@ MAX_NESTING = 64
 # Literal fields and shared abbreviations cost no bits, so a small file could ask for endless work.
 FREE_WORK_PER_BYTE = 64
 
-_TRUNCATED = "the file ends too soon"
-_TOO_LONG = "a variable-width number is too long"
-_LONGEST_VBR6 = 13  # chunks
-_BASE64 = b"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/"
-_FROM_BASE64 = bytes.maketrans(_BASE64, bytes(range(64)))
-_FROM_CHAR6 = bytes.maketrans(bytes(range(64)), CHAR6_ALPHABET)
 _BLOCK_NAMES = {int(block): block.name for block in BlockId}
-_LITERAL, _FIXED, _VBR, _ARRAY, _CHAR6, _ = map(int, Encoding)  # plain integers compare faster
+# Plain integers are quicker to look up and to compare.
+_LITERAL, _FIXED, _VBR, _ARRAY, _CHAR6, _BLOB = map(int, Encoding)
+_BLOCKINFO = int(BlockId.BLOCKINFO)
 
+T = TypeVar("T")
 Entry = tuple[int, list[int]]
 
 
-def _six_bit_chunks(data: bytes) -> list[bytes]:
-    """Item `n % 6`, at index `n // 6`, is the six bits that start at bit `n`."""
-    number, size = int.from_bytes(data, "little"), len(data) + -len(data) % 3
-    encoded = (binascii.b2a_base64((number >> shift).to_bytes(size), newline=False) for shift in range(6))
-    return [text.translate(_FROM_BASE64)[::-1] for text in encoded]
-
-
 class Layout:
-    """An abbreviation, split for quick reading into leading scalars and the rest."""
+    """An abbreviation, split for quick reading: its code if that is a literal, narrow fields, the rest."""
 
-    __slots__ = ("abbreviation", "literals", "rest", "scalars", "window")
+    __slots__ = ("abbreviation", "code", "free_work", "narrow", "rest")
 
     def __init__(self, fields: tuple[Field, ...]) -> None:
         self.abbreviation = Abbreviation(fields)
-        self.scalars: list[tuple[int, int, int]] = []  # encoding, width or value, mask
-        self.literals = sum(field.encoding is Encoding.LITERAL for field in fields)
-        bits = 7
-        for encoding, argument in fields[:32]:
-            if encoding in (Encoding.ARRAY, Encoding.BLOB) or (encoding, argument) == (Encoding.VBR, 1):
+        literals = sum(field.encoding == _LITERAL for field in fields)
+        self.free_work = literals if literals > 8 else 0
+        self.code = None
+        if fields[0].encoding == _LITERAL:
+            self.code, fields = fields[0].argument & MASK32, fields[1:]
+        self.narrow: list[tuple[Table, int, tuple[Table, ...]]] = []
+        for field in fields[:32]:
+            tables = ((field.argument,) * 256, 0, ()) if field.encoding == _LITERAL else tables_of(field)
+            if tables is None:
                 break
-            width = {Encoding.LITERAL: 0, Encoding.CHAR6: 6}.get(encoding, argument)
-            self.scalars.append((int(encoding), width or argument, (1 << width) - 1))
-            bits += -(-64 // (width - 1)) * width if encoding is Encoding.VBR else width
-        self.window = bits // 8 + 1  # bytes that surely hold the scalars
-        self.rest = fields[len(self.scalars) :]
+            self.narrow.append(tables)
+        self.rest = fields[len(self.narrow) :]
 
 
-_layout = lru_cache(maxsize=256)(Layout)  # Every function defines the same few.
+@lru_cache(maxsize=256)  # Every function defines the same few.
+def _layout(fields: tuple[tuple[int, int], ...]) -> Layout:
+    return Layout(tuple(Field(Encoding(encoding), argument) for encoding, argument in fields))
 
 
-class Cursor:
+class Cursor(Bits):
     """A place in a bitstream."""
 
     def __init__(self, data: bytes, start: int = 0) -> None:
-        self.data = data
+        super().__init__(data)
         self.start = start  # bytes of the file that precede `data`
-        self.end = len(data) * 8
-        self.position = 0
         self.entry_position = 0
         self.path: list[int] = []
         self.blob: bytes | None = None  # set by a record that has one; its operands end with the bytes too
         self.layout: Layout | None = None  # of the last record or definition
         self.width = TOP_LEVEL_WIDTH  # of the block last entered
         self.shared: dict[int, list[Layout]] = {}
-        self._chunks = _six_bit_chunks(data)
         self._free_work = FREE_WORK_PER_BYTE * len(data) + (1 << 21)
 
     @contextmanager
@@ -124,52 +110,6 @@ class Cursor:
         if self._free_work < 0:
             raise Malformed(f"the file expands to over {FREE_WORK_PER_BYTE} items for each of its bytes")
 
-    def fixed(self, width: int) -> int:
-        position = self.position
-        self.position = end = position + width
-        if end > self.end:
-            raise Malformed(_TRUNCATED)
-        bits = int.from_bytes(self.data[position >> 3 : (end >> 3) + 1], "little")
-        return bits >> (position & 7) & (1 << width) - 1
-
-    def vbr(self, width: int, limit: int = 32) -> int:
-        more = 1 << width - 1
-        value = shift = 0
-        while (chunk := self.fixed(width)) >= more:
-            value |= chunk - more << shift
-            shift += width - 1
-            if shift >= limit:
-                raise Malformed(_TOO_LONG)
-        return (value | chunk << shift) & (1 << limit) - 1
-
-    def vbr6_run(self, count: int) -> list[int]:
-        values: list[int] = []
-        if not count:
-            return values
-        index, alignment = divmod(self.position, 6)
-        value = shift = 0
-        used = missing = count
-        for chunk in self._chunks[alignment][index : index + _LONGEST_VBR6 * count]:
-            if chunk > 31:
-                value |= chunk - 32 << shift
-                shift += 5
-                if shift > 63:
-                    raise Malformed(_TOO_LONG)
-                continue
-            if shift:
-                values.append((value | chunk << shift) & MASK64)
-                used += shift // 5
-                value = shift = 0
-            else:
-                values.append(chunk)
-            missing -= 1
-            if not missing:
-                break
-        self.position += 6 * used
-        if missing or self.position > self.end:
-            raise Malformed(_TRUNCATED)
-        return values
-
     def jump(self, position: int) -> None:
         require(0 <= position <= self.end, "an offset points outside the file")
         self.position = position
@@ -178,56 +118,54 @@ class Cursor:
         self.vbr(4)
         self.position += -self.position % 32
         words = self.fixed(32)
-        require(self.position < self.end, _TRUNCATED)
+        require(self.position < self.end, TRUNCATED)
         require(self.position + 32 * words <= self.end, "a block is longer than the file")
         self.position += 32 * words
 
     def records(self, block: int) -> Iterator[Entry]:
         """Enter a block and read its records, skipping any nested block."""
-        for entry in self.entries(block):
-            if entry[0] == NESTED:
-                self.skip_block()
-            else:
-                yield entry
+        return self.entries(block, nested=False)
 
-    def entries(self, block: int, *, definitions: bool = False) -> Iterator[Entry]:
+    def entries(self, block: int, *, nested: bool = True, definitions: bool = False) -> Iterator[Entry]:
         """Enter a block and read its records and the starts of its nested blocks."""
         width = self._enter(block)
-        layouts = list(self.shared.get(block, ())) if block != BlockId.BLOCKINFO else []
-        self.spend(len(layouts) >> 4)
-        mask = (1 << width) - 1
-        data, chunks, end = self.data, self._chunks, self.end
+        layouts = [*self.shared.get(block, ())] if block != _BLOCKINFO else []
+        if len(layouts) > 15:
+            self.spend(len(layouts) >> 4)
+        windows, end, kinds = self.windows, self.end, low_bits(width)
         while True:
             self.entry_position = position = self.position
-            self.position = after = position + width
-            if after > end:
-                raise Malformed(_TRUNCATED)
-            if width <= 6:
-                kind = chunks[position % 6][position // 6] & mask
-            else:
-                kind = int.from_bytes(data[position >> 3 : (after >> 3) + 1], "little") >> position % 8 & mask
+            kind = kinds[windows[position]] if width <= 8 else self.fixed(width)
+            position += width
+            if position > end:
+                raise Malformed(TRUNCATED)
+            if kind >= FIRST_ABBREVIATION:
+                try:
+                    self.layout = layout = layouts[kind - FIRST_ABBREVIATION]
+                except IndexError:
+                    raise Malformed("undefined abbreviation") from None
+                yield self._abbreviated(layout, position)
+                continue
+            self.position = position
             if kind == UNABBREVIATED:
                 self.layout = None
-                code, count = self.vbr6_run(2)
-                yield code & MASK32, self.vbr6_run(count & MASK32)
-            elif kind >= FIRST_ABBREVIATION:
-                if kind - FIRST_ABBREVIATION >= len(layouts):
-                    raise Malformed("undefined abbreviation")
-                self.layout = layout = layouts[kind - FIRST_ABBREVIATION]
-                values = self._abbreviated(layout)
-                yield values.pop(0) & MASK32, values
+                yield self.vbr6(), self.vbr6_run(self.vbr6())
+            elif kind == END_BLOCK:
+                self.position += -position % 32
+                self.path.pop()
+                return
             elif kind == ENTER_BLOCK:
-                yield NESTED, [self.vbr(8)]
-            elif kind == DEFINE_ABBREVIATION:
+                id = self.vbr(8)
+                if nested:
+                    yield NESTED, [id]
+                else:
+                    self.skip_block()
+            else:
                 self.layout = self._definition()
-                if block != BlockId.BLOCKINFO:
+                if block != _BLOCKINFO:
                     layouts.append(self.layout)
                 if definitions:
                     yield DEFINITION, []
-            elif kind == END_BLOCK:
-                self.position += -self.position % 32
-                self.path.pop()
-                return
 
     def blockinfo(self) -> Iterator[Entry]:
         """Read a BLOCKINFO block, whose abbreviations then replace the shared ones."""
@@ -249,103 +187,91 @@ class Cursor:
 
     def _enter(self, block: int) -> int:
         self.path.append(block)
-        require(len(self.path) <= MAX_NESTING, f"blocks are nested over {MAX_NESTING} deep")
+        if len(self.path) > MAX_NESTING:
+            raise Malformed(f"blocks are nested over {MAX_NESTING} deep")
         self.width = self.vbr(4)
         require(0 < self.width <= MAX_FIELD_WIDTH, "bad abbreviation id width")
-        self.position += -self.position % 32
-        self.fixed(32)  # the length, which only matters when skipping
+        self.position += -self.position % 32 + 32  # past the length, which only matters when skipping
+        require(self.position <= self.end, TRUNCATED)
         return self.width
 
     def _definition(self) -> Layout:
         fields = []
         for _ in range(self.vbr(5)):
             if self.fixed(1):
-                fields.append(Field(Encoding.LITERAL, self.vbr(8, 64)))
+                fields.append((_LITERAL, self.vbr(8, 64)))
                 continue
-            number = self.fixed(3)
-            require(Encoding.FIXED <= number <= Encoding.BLOB, "unknown field encoding")
-            if number in (Encoding.FIXED, Encoding.VBR):
+            encoding, width = self.fixed(3), 0
+            require(_FIXED <= encoding <= _BLOB, "unknown field encoding")
+            if encoding in (_FIXED, _VBR):
                 width = self.vbr(5, 64)
-                require(width <= MAX_FIELD_WIDTH, f"a field is over {MAX_FIELD_WIDTH} bits wide")
-                fields.append(Field(Encoding(number) if width else Encoding.LITERAL, width))
-            else:
-                fields.append(Field(Encoding(number)))
+                if width > MAX_FIELD_WIDTH:
+                    raise Malformed(f"a field is over {MAX_FIELD_WIDTH} bits wide")
+                encoding = encoding if width else _LITERAL
+            fields.append((encoding, width))
         require(fields, "an abbreviation has no fields")
         return _layout(tuple(fields))
 
-    def _abbreviated(self, layout: Layout) -> list[int]:
-        """The code and the operands of a record."""
-        position = self.position
-        first = position >> 3
-        bits = int.from_bytes(self.data[first : first + layout.window], "little") >> (position & 7)
-        values = []
-        for encoding, width, mask in layout.scalars:
-            if encoding == _LITERAL:
-                values.append(width)
-                continue
-            value = bits & mask
-            bits >>= width
-            position += width
-            if encoding == _VBR:
-                low = mask >> 1
-                if value > low:
-                    chunk, value, shift = value, value & low, 0
-                    while chunk > low:
-                        shift += width - 1
-                        if shift > 63:
-                            raise Malformed(_TOO_LONG)
-                        chunk = bits & mask
-                        bits >>= width
+    def _abbreviated(self, layout: Layout, position: int) -> Entry:
+        windows, values = self.windows, []
+        for meanings, width, places in layout.narrow:
+            window = windows[position]
+            value = meanings[window]
+            if value < 0:
+                if width > 8:
+                    value = window + places[0][windows[position + 8]]
+                else:
+                    value = 0
+                    for worth in places:
+                        value += worth[window]
+                        if meanings[window] >= 0:
+                            break
                         position += width
-                        value |= (chunk & low) << shift
-                    value &= MASK64
-            elif encoding == _CHAR6:
-                value = CHAR6_ALPHABET[value]
+                        window = windows[position]
+                    else:
+                        raise Malformed(TOO_LONG)
+            position += width
             values.append(value)
         if position > self.end:
-            raise Malformed(_TRUNCATED)
+            raise Malformed(TRUNCATED)
         self.position = position
-        if layout.literals > 8:
-            self.spend(layout.literals)
+        if layout.free_work:
+            self.spend(layout.free_work)
         if layout.rest:
-            self._rest(layout.rest, values)
-        return values
+            self._rest(layout, values)
+        return (values.pop(0) & MASK32 if layout.code is None else layout.code), values
 
-    def _rest(self, fields: tuple[Field, ...], values: list[int]) -> None:
-        for index, field in enumerate(fields):
-            if field.encoding == _ARRAY:
-                require(values and index + 2 == len(fields), "an array is misplaced in its abbreviation")
-                values += self._array(fields[-1], self.vbr6_run(1)[0] & MASK32)
+    def _rest(self, layout: Layout, values: list[int]) -> None:
+        remaining = len(layout.rest)
+        for encoding, argument in layout.rest:
+            remaining -= 1
+            has_code = layout.code is not None or values
+            if encoding == _ARRAY:
+                require(has_code and remaining == 1, "an array is misplaced in its abbreviation")
+                values += self._array(layout.rest[-1], self.vbr6())
                 return
-            if field.encoding is Encoding.BLOB:
-                require(values, "an abbreviation starts with a blob")
+            if encoding == _BLOB:
+                require(has_code, "an abbreviation starts with a blob")
                 values += self._blob()
-            elif field.encoding is Encoding.LITERAL:
-                values.append(field.argument)
+            elif encoding == _LITERAL:
+                values.append(argument)
+            elif encoding == _VBR:
+                values.append(self.vbr(argument, 64))
             else:
-                values += self._array(field, 1)
+                values.append(self.fixed(argument) if encoding == _FIXED else CHAR6[self.fixed(6)])
 
-    def _array(self, element: Field, count: int) -> list[int]:
+    def _array(self, element: Field, count: int) -> Iterable[int]:
         encoding, width = element
         if encoding == _VBR:
             return self.vbr6_run(count) if width == 6 else [self.vbr(width, 64) for _ in range(count)]
         require(encoding in (_FIXED, _CHAR6), "bad encoding of array elements")
-        width = width or 6
-        require(self.position + width * count <= self.end, _TRUNCATED)
-        if width == 6:
-            index, alignment = divmod(self.position, 6)
-            self.position += 6 * count
-            chunks = self._chunks[alignment][index : index + count]
-            return list(chunks.translate(_FROM_CHAR6) if encoding == _CHAR6 else chunks)
-        if width == 8:
-            return list(self.fixed(8 * count).to_bytes(count, "little"))
-        values: list[int] = []
-        mask = (1 << width) - 1
-        for done in range(0, count, 64):
-            size = min(64, count - done) * width
-            bits = self.fixed(size)
-            values += [bits >> shift & mask for shift in range(0, size, width)]
-        return values
+        start, width = self.position, width or 6
+        require(start + width * count <= self.end, TRUNCATED)
+        if width > 8:
+            return [self.fixed(width) for _ in range(count)]
+        self.position += width * count
+        meanings = CHAR6 if encoding == _CHAR6 else low_bits(width)
+        return self.windows[start : self.position : width].translate(meanings)
 
     def _blob(self) -> bytes:
         size = self.vbr(6)
@@ -354,6 +280,11 @@ class Cursor:
         require(self.position <= self.end, "a blob is longer than the file")
         self.blob = self.data[first : first + size]
         return self.blob
+
+
+def by_number(table: dict[int, T]) -> dict[int, T]:
+    """The table with plain integers for keys, which a record's code finds sooner than an enum's members."""
+    return {int(code): entry for code, entry in table.items()}
 
 
 def signed(number: int) -> int:

@@ -29,9 +29,10 @@ Readers = dict[int, Callable[["Body", Operands], Instruction]]  # by record code
 CallAttributes = dict[tuple[int, Shape], AttributeList]
 
 
-def exactly(operands: Operands, *counts: int) -> Operands:
-    """The remaining operands, whose number must be one of `counts`."""
-    if len(operands) not in counts:
+def exactly(operands: Operands, count: int, other: int = -1, third: int = -1) -> Operands:
+    """The remaining operands, whose number must be one of these."""
+    size = len(operands)
+    if size != count and size != other and size != third:
         raise Malformed("an instruction has the wrong number of operands")
     return operands
 
@@ -63,20 +64,28 @@ class Body:
 
     def typed(self, operands: Operands) -> Value:
         """Take an operand whose type nothing implies."""
-        values, id = self._values, operands.popleft()
-        id = (len(values) - id if self._relative else id) & MASK32
-        if id >= len(values):
+        operand, values = operands.popleft(), self._values
+        if self._relative and 0 < operand <= len(values):
+            id = len(values) - operand
+        elif (id := self.value_id(operand)) >= len(values):
             self.shape = self.state.shape(operands.popleft())
             return self.by_id(id, self.shape.type)
         self.shape, value = self._shapes[id], values[id]
-        return self.state.values.build(id, self.emit) if value.__class__ is Pending else value
+        return self.state.values.build(id, self.emit) if type(value) is Pending else value
+
+    def defined(self, operand: int) -> Value:
+        """An operand that cannot come later."""
+        id = self.value_id(operand)
+        value = self._values[id]
+        return self.state.values.build(id, self.emit) if type(value) is Pending else value
 
     def value(self, operand: int, type: Type) -> Value:
         values = self._values
-        id = (len(values) - operand if self._relative else operand) & MASK32
-        if id < len(values) and (value := values[id]).type is type and value.__class__ is not Pending:
-            return value
-        return self.by_id(id, type)
+        if self._relative and 0 < operand <= len(values):
+            value = values[len(values) - operand]
+            if value.type is type and value.__class__ is not Pending:
+                return value
+        return self.by_id(self.value_id(operand), type)
 
     def by_id(self, id: int, type: Type) -> Value:
         if type is METADATA:
@@ -92,9 +101,10 @@ class Body:
         return value
 
     def block(self, number: int) -> BasicBlock:
-        if number & MASK32 >= self.block_count:
+        number &= MASK32
+        if number >= self.block_count:
             raise Malformed("no such basic block")
-        return self.blocks[number & MASK32]
+        return self.blocks[number]
 
     def sync_scope(self, id: int) -> str:
         scopes = FIXED_SYNC_SCOPES if id & MASK32 < len(FIXED_SYNC_SCOPES) else self.state.sync_scopes

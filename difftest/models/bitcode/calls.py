@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Sequence
-from typing import NamedTuple
+from dataclasses import dataclass
+from functools import lru_cache
 
 from difftest.ir.attributes import AttributeList
 from difftest.ir.bitcode import numbering
@@ -22,11 +23,8 @@ from difftest.models.bitcode.inline_asm import indirect_arguments, takes_argumen
 from difftest.models.bitcode.operators import fast_math
 from difftest.models.bitcode.types import Shape
 
-_TAIL_KINDS = (
-    (numbering.CALL_NOTAIL, "notail"),
-    (numbering.CALL_MUSTTAIL, "musttail"),
-    (numbering.CALL_TAIL, "tail"),
-)
+_TAILS = {numbering.CALL_NOTAIL: "notail", numbering.CALL_MUSTTAIL: "musttail", numbering.CALL_TAIL: "tail"}
+_TAIL_BITS = sum(_TAILS)
 # Intrinsics that relied on the type of a pointer argument: the first, or for a store the second.
 _NEEDS_ELEMENT_TYPE = re.compile(
     r"llvm\.(?:preserve\.(?:array|struct)\.access\.index|aarch64\.lda?xr|arm\.ld[ar]ex"
@@ -34,7 +32,8 @@ _NEEDS_ELEMENT_TYPE = re.compile(
 )
 
 
-class _Target(NamedTuple):
+@dataclass(slots=True)
+class _Target:
     """What the three kinds of record share."""
 
     signature: Shape
@@ -63,33 +62,41 @@ def _target(body: Body, operands: Operands, has_type: int) -> _Target:
     type = signature.type
     if not isinstance(type, FunctionType) or not isinstance(callee.type, PointerType):
         raise Malformed("the callee is not a function")
-    arguments = [body.value(operands.popleft(), parameter) for parameter in type.parameters]
-    shapes = [*signature.members[1:]]
-    while type.vararg and operands:
-        arguments.append(body.typed(operands))
-        shapes.append(body.shape)
-    exactly(operands, 0)
-    bundles, body.bundles = body.bundles, []
-    if bundles:  # this tag without a function has lost its meaning
-        bundles = [bundle for bundle in bundles if bundle != ("clang.arc.attachedcall", [])]
+    arguments, shapes = [], signature.members[1:]
+    for parameter in type.parameters:
+        arguments.append(body.value(operands.popleft(), parameter))
+    if operands:
+        shapes = [*shapes]
+        while type.vararg and operands:
+            arguments.append(body.typed(operands))
+            shapes.append(body.shape)
+        exactly(operands, 0)
+    bundles = []
+    if body.bundles:  # this tag without a function has lost its meaning
+        bundles = [bundle for bundle in body.bundles if bundle != ("clang.arc.attachedcall", [])]
+        body.bundles = []
     return _Target(signature, type, callee, arguments, shapes, bundles)
 
 
 def _finish(body: Body, call: CallBase, target: _Target, attributes_id: int, number: int) -> Instruction:
-    call.convention = convention(number & numbering.MAX_CALLING_CONVENTION)
+    if number := number & numbering.MAX_CALLING_CONVENTION:
+        call.convention = convention(number)
     if attributes_id:
         call.attributes = _attributes(body, target, attributes_id).copy()
-    indirect = []
-    if isinstance(target.callee, InlineAsm):
-        indirect = indirect_arguments(target.callee)
-    elif found := _NEEDS_ELEMENT_TYPE.match(target.callee.name):
-        indirect = [1 if found["store"] else 0]
+    callee = target.callee
+    indirect = indirect_arguments(callee) if type(callee) is InlineAsm else _typed_arguments(callee.name)
     for index in indirect:
         if not call.attributes.parameter(index).get("elementtype"):
             pointee = target.shapes[index].pointee
             call.attributes.parameters.setdefault(index, {})["elementtype"] = pointee.type
     body.shape = target.signature.member()
     return call
+
+
+@lru_cache(maxsize=4096)
+def _typed_arguments(callee: str) -> Sequence[int]:
+    found = _NEEDS_ELEMENT_TYPE.match(callee)
+    return (1 if found["store"] else 0,) if found else ()
 
 
 def _attributes(body: Body, target: _Target, id: int) -> AttributeList:
@@ -113,10 +120,9 @@ def _call(body: Body, operands: Operands) -> Instruction:
     if flags is not None:
         require(flags and takes_fast_math(call.type), "bad fast-math flags on a call")
         call.flags = flags
-    for bit, kind in _TAIL_KINDS:
-        if bits & bit:
-            call.tail = kind
-            break
+    if tail := bits & _TAIL_BITS:
+        kind = _TAILS.get(tail) or next(kind for bit, kind in _TAILS.items() if tail & bit)
+        call.tail = kind
     return _finish(body, call, target, attributes_id, bits >> 1)
 
 

@@ -20,6 +20,7 @@ from difftest.models.bitcode.expressions import EXPRESSIONS
 from difftest.models.bitcode.inline_asm import INLINE_ASM_CODES, read_inline_asm
 from difftest.models.bitcode.state import State
 
+_SETTYPE = int(ConstantCode.SETTYPE)
 _NEVER_ZERO = ("spirv.Image", "spirv.SignedImage", "spirv.IntegralConstant", "spirv.Literal")
 _MAY_BE_ZERO = ("spirv.", "aarch64.svcount", "riscv.vector.tuple")
 
@@ -27,7 +28,7 @@ _MAY_BE_ZERO = ("spirv.", "aarch64.svcount", "riscv.vector.tuple")
 def read_constants(state: State) -> None:
     shape = state.derived(ir.I32)
     for code, operands in state.cursor.records(BlockId.CONSTANTS):
-        if code == ConstantCode.SETTYPE:
+        if code == _SETTYPE:
             shape = state.types[operands[0]]
             require(shape.type is not ir.VOID, "a constant of type void")
             continue

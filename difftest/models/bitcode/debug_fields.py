@@ -5,20 +5,27 @@ Fields at their default are left out, and numbers that have a name in DWARF get 
 
 from collections import deque
 from collections.abc import Callable, Sequence
-from functools import lru_cache, partial
+from functools import cache, lru_cache, partial
 
 from difftest.ir.bitcode import metadata_layouts, words
 from difftest.ir.bitcode.codes import MetadataCode
 from difftest.ir.bitcode.metadata_layouts import LAYOUTS, Stored
 from difftest.ir.constants import ConstantInt
 from difftest.ir.limits import MAX_INTEGER_BITS
-from difftest.ir.metadata import DIExpression, Field, MDNode, MDString, Metadata, ValueAsMetadata
+from difftest.ir.metadata import DIExpression, Field, MDString, Metadata, ValueAsMetadata
 from difftest.models.bitcode.attribute_arguments import as_signed, printable
 from difftest.models.bitcode.bitstream import MASK32, wide
 from difftest.models.bitcode.errors import Malformed, require
 from difftest.models.bitcode.metadata_table import MetadataTable
 
 Fields = dict[str, Field]
+TypeFinder = Callable[[Field], Field]
+"""Looks up a type that is given by its identifier."""
+FieldReader = Callable[[Fields, list[int], MetadataTable, TypeFinder], bool]
+"""Fills in the fields from operands in today's layout, and says whether they can be printed.
+
+Text has no way to say some of what the verifier takes for broken debug info.
+"""
 
 EMPTY = MDString("")
 MAX_COLUMN = 0xFFFF
@@ -52,9 +59,7 @@ _ALWAYS: dict[str, Fields] = {
 }
 # Fields that cannot be null, or a number without a name.
 _RESTRICTED = {
-    **dict.fromkeys(
-        ("DILocation", "DILexicalBlock", "DILexicalBlockFile", "DILocalVariable", "DILabel"), ("scope",)
-    ),
+    **dict.fromkeys(("DILexicalBlock", "DILexicalBlockFile", "DILocalVariable", "DILabel"), ("scope",)),
     "DICompileUnit": ("file", "emissionKind"),
     "DIFile": ("checksumkind",),
     "DIFixedPointType": ("kind",),
@@ -77,29 +82,22 @@ def _word(field: str, number: int) -> Field:
     return words.FIELD_WORDS[field].get(number, number)
 
 
-def _converter(field: str, stored: Stored) -> Callable[[int], Field]:
+def _converter(field: str, stored: Stored) -> Callable[[int], Field] | None:
+    """None for what needs none: a reference, or a plain number."""
     if stored is Stored.NUMBER and field in words.FIELD_FLAGS:
         return lambda bits: _flag_words(field, bits & MASK32)
     if stored is Stored.NUMBER and field in words.FIELD_WORDS:
-        return partial(_word, field)
+        return lambda number: _word(field, number)
     converters: dict[Stored, Callable[[int], Field]] = {
-        Stored.NUMBER: MASK32.__and__,
-        Stored.SIGNED: partial(as_signed, bits=32),
+        Stored.SIGNED: lambda number: as_signed(number, 32),
         Stored.BOOL: bool,
         Stored.OPTIONAL: lambda number: number - 1 & MASK32,
+        **dict.fromkeys((Stored.WIDE, Stored.SPECIAL), int),
     }
-    return converters.get(stored, int)
+    return converters.get(stored)
 
 
-_STRING, _TYPE, _SIZE = Stored.STRING, Stored.TYPE, Stored.SIZE
-_REFERENCES = (Stored.NODE, _TYPE, _STRING)
-_PLANS = {
-    code: [
-        (name, stored, None if stored in _REFERENCES else _converter(name, stored))
-        for name, stored in layout.fields
-    ]
-    for code, layout in LAYOUTS.items()
-}
+_NUMBER, _STRING, _TYPE, _SIZE = Stored.NUMBER, Stored.STRING, Stored.TYPE, Stored.SIZE
 
 
 def _number_if_constant(field: Field, signed: bool) -> Field:
@@ -108,46 +106,66 @@ def _number_if_constant(field: Field, signed: bool) -> Field:
     return field
 
 
-def read_fields(
-    node: MDNode, code: int, operands: list[int], table: MetadataTable, typed: Callable[[Field], Field]
-) -> None:
-    """`operands` are in today's layout. `typed` looks up a type that is given by its identifier."""
-    fields, known = node.fields, len(table)
-    numbers = iter(operands)
-    sizes_are_nodes = next(numbers) & LAYOUTS[code].size_bit
-    for (name, stored, convert), number in zip(_PLANS[code], numbers, strict=False):
-        if not number:
-            continue
-        if convert is None:
-            field: Field = table[number] if number < known else table.find(number)
-            if field.__class__ is not MDString:
-                if stored is _STRING and field is not None:
-                    raise Malformed(f"the {name} of a {node.kind} is not a string")
-            elif stored is _TYPE:
-                field = typed(field)
-            if field is not None:
-                fields[name] = field
-        elif stored is _SIZE and sizes_are_nodes:
-            if field := _number_if_constant(table.find(number), signed=False):
-                fields[name] = field
-        else:
-            fields[name] = convert(number)
-    for name, default in _ALWAYS.get(node.kind, {}).items():
-        fields.setdefault(name, default)
-    if code in _FINISHERS:
-        _FINISHERS[code](fields, operands, table)
+@cache
+def field_reader(code: int) -> FieldReader:
+    layout = LAYOUTS[code]
+    plan = [
+        (index, name, stored, _converter(name, stored))
+        for index, (name, stored) in enumerate(layout.fields, start=1)
+    ]
+    always = list(_ALWAYS.get(layout.kind, {}).items())
+    finish, restricted = _FINISHERS.get(code), _RESTRICTED.get(layout.kind, ())
 
-
-def can_be_printed(node: MDNode) -> bool:
-    """Text has no way to say some of what the verifier takes for broken debug info."""
-    if node.kind not in _RESTRICTED:
+    def read_fields(fields: Fields, operands: list[int], table: MetadataTable, typed: TypeFinder) -> bool:
+        for index, name, stored, convert in plan[: len(operands) - 1]:
+            number = operands[index]
+            if not number:
+                continue
+            if convert:
+                fields[name] = convert(number)
+            elif stored is _NUMBER:
+                fields[name] = number & MASK32
+            elif stored is not _SIZE:
+                field: Field = table.find(number)
+                if field.__class__ is MDString:
+                    fields[name] = typed(field) if stored is _TYPE else field
+                elif field is not None:
+                    if stored is _STRING:
+                        raise Malformed(f"the {name} of a {layout.kind} is not a string")
+                    fields[name] = field
+            elif not operands[0] & layout.size_bit:
+                fields[name] = number
+            elif field := _number_if_constant(table.find(number), signed=False):
+                fields[name] = field
+        for name, default in always:
+            if name not in fields:
+                fields[name] = default
+        if finish:
+            finish(fields, operands, table)
+        for name in restricted:  # noqa: SIM110 (several times quicker than `all`)
+            if not isinstance(fields.get(name, ""), (Metadata, str)):
+                return False
         return True
-    return all(isinstance(node.fields.get(name, ""), (str, Metadata)) for name in _RESTRICTED[node.kind])
+
+    return _read_location if code == MetadataCode.LOCATION else read_fields
 
 
-def _location(fields: Fields, operands: list[int], table: MetadataTable) -> None:
-    fields["scope"] = table.find((operands[3] & MASK32) + 1)
-    _limit_column(fields, operands, table)
+def _read_location(fields: Fields, operands: list[int], table: MetadataTable, _typed: TypeFinder) -> bool:
+    """Half of all nodes are locations, so these are spelt out."""
+    if operands[1]:
+        fields["line"] = operands[1] & MASK32
+    if operands[2] and (column := operands[2] & MASK32) <= MAX_COLUMN:
+        fields["column"] = column
+    scope = fields["scope"] = table.find_id(operands[3])
+    if operands[4] and (call := table.find(operands[4])):
+        fields["inlinedAt"] = call
+    if len(operands) > 5 and operands[5]:
+        fields["isImplicitCode"] = True
+    if len(operands) > 6 and operands[6]:
+        fields["atomGroup"] = operands[6]
+    if len(operands) > 7 and operands[7]:
+        fields["atomRank"] = operands[7] & MASK32
+    return scope is not None
 
 
 def _limit_column(fields: Fields, _operands: list[int], _table: MetadataTable) -> None:
@@ -242,7 +260,6 @@ def _label(fields: Fields, operands: list[int], table: MetadataTable) -> None:
 
 
 _FINISHERS: dict[int, Callable[[Fields, list[int], MetadataTable], None]] = {
-    MetadataCode.LOCATION: _location,
     MetadataCode.LEXICAL_BLOCK: _limit_column,
     MetadataCode.GENERIC_DEBUG: _generic,
     MetadataCode.SUBRANGE: _bounds,

@@ -14,10 +14,6 @@ _UNBOUNDED = (
     *(MetadataCode.GENERIC_DEBUG, MetadataCode.ENUMERATOR, MetadataCode.FIXED_POINT_TYPE),
     *(MetadataCode.SUBRANGE, MetadataCode.GENERIC_SUBRANGE, MetadataCode.COMMON_BLOCK),
 )
-_LENGTHS = {
-    code: range(layout.shortest, MASK32 if code in _UNBOUNDED else len(layout.fields) + 2)
-    for code, layout in LAYOUTS.items()
-}
 # Here any nonzero header means `distinct`; elsewhere bit 0 does.
 _WHOLE_HEADER = {
     *(MetadataCode.LOCATION, MetadataCode.GENERIC_DEBUG, MetadataCode.MODULE, MetadataCode.FILE),
@@ -31,17 +27,23 @@ _LOCAL, _DEFINITION, _OPTIMIZED, _MAIN_SUBPROGRAM = 4, 8, 16, 256
 _DEREF, _CONSTU, _MINUS, _PLUS, _PLUS_UCONST, _BIT_PIECE, _FRAGMENT = 6, 0x10, 0x1C, 0x22, 0x23, 0x9D, 0x1000
 
 
-def modernised(code: int, operands: list[int], is_lossless: bool) -> list[int]:
-    """The result's header has bit 0 set just if the node is distinct."""
-    if code in _WHOLE_HEADER:
-        operands[0] = int(operands[0] != 0)
-    if code == MetadataCode.DERIVED_TYPE and len(operands) == 14 and not is_lossless:
-        return operands[:13]  # LLVM 22 drops the annotations of LLVM 14 to 18
-    if code in _REWRITERS:
-        operands = _REWRITERS[code](operands)
-    if len(operands) not in _LENGTHS[code]:
-        raise Malformed(f"a {LAYOUTS[code].kind} has the wrong number of operands")
-    return operands
+def moderniser(code: int, is_lossless: bool) -> Callable[[list[int]], list[int]]:
+    """For records of one kind. The result's header has bit 0 set just if the node is distinct."""
+    layout, rewrite, has_whole_header = LAYOUTS[code], _REWRITERS.get(code), code in _WHOLE_HEADER
+    shortest, longest = layout.shortest, MASK32 if code in _UNBOUNDED else len(layout.fields) + 1
+    if code == MetadataCode.DERIVED_TYPE and not is_lossless:
+        rewrite = _without_annotations
+
+    def modernised(operands: list[int]) -> list[int]:
+        if has_whole_header and operands[0]:
+            operands[0] = 1
+        if rewrite:
+            operands = rewrite(operands)
+        if not shortest <= len(operands) <= longest:
+            raise Malformed(f"a {layout.kind} has the wrong number of operands")
+        return operands
+
+    return modernised
 
 
 def old_signed(number: int) -> int:
@@ -51,6 +53,11 @@ def old_signed(number: int) -> int:
 
 def _not_of_length(length: int) -> Callable[[list[int]], list[int]]:
     return lambda old: [] if len(old) == length else old
+
+
+def _without_annotations(old: list[int]) -> list[int]:
+    """LLVM 22 drops those that LLVM 14 to 18 gave a derived type."""
+    return old[:13] if len(old) == 14 else old
 
 
 def _subrange(old: list[int]) -> list[int]:

@@ -5,7 +5,6 @@ Basic blocks are only counted up front; each terminator moves on to the next one
 
 from collections import deque
 from collections.abc import Callable
-from functools import partial
 
 from difftest.ir.bitcode.codes import BlockId, FunctionCode, SymtabCode
 from difftest.ir.constants import Constant
@@ -15,8 +14,8 @@ from difftest.ir.module import BasicBlock, Function
 from difftest.ir.spelling import to_text
 from difftest.ir.types import VOID
 from difftest.models.bitcode import arithmetic, calls, control, memory
-from difftest.models.bitcode.bitstream import MASK32, NESTED, octets
-from difftest.models.bitcode.body import Body, Readers
+from difftest.models.bitcode.bitstream import MASK32, NESTED, by_number, octets
+from difftest.models.bitcode.body import Body, Operands, Readers
 from difftest.models.bitcode.constants import read_constants
 from difftest.models.bitcode.debug_fields import MAX_COLUMN
 from difftest.models.bitcode.errors import Malformed, require
@@ -24,12 +23,12 @@ from difftest.models.bitcode.names import MAX_LOCAL_NAME
 from difftest.models.bitcode.types import Shape
 from difftest.models.bitcode.use_lists import read_use_lists
 
-_INSTRUCTIONS: Readers = {
-    **arithmetic.READERS,
-    **memory.READERS,
-    **control.READERS,
-    **calls.READERS,
-}
+Note = Callable[["FunctionReader", list[int]], None]
+
+_INSTRUCTIONS: Readers = by_number(arithmetic.READERS | memory.READERS | control.READERS | calls.READERS)
+_VALUE_NAME, _BLOCK_NAME, _FUNCTION_NAME = map(
+    int, (SymtabCode.ENTRY, SymtabCode.BBENTRY, SymtabCode.FNENTRY)
+)
 
 
 class FunctionReader:
@@ -41,21 +40,24 @@ class FunctionReader:
 
     def read(self, signature: Shape) -> None:
         body, state = self.body, self.body.state
-        first_value, first_metadata = len(state.values.values), len(body.metadata.table)
+        first_value, first_metadata = len(state.values.values), len(body.metadata.table.items)
         for argument, shape in zip(body.function.arguments, signature.members[1:], strict=True):
             state.values.add(argument, shape)
+        queue: Operands = deque()
         for code, operands in state.cursor.entries(BlockId.FUNCTION):
-            if read_instruction := _INSTRUCTIONS.get(code):
-                self._add(read_instruction(body, deque(operands)))
-            elif read_note := _NOTES.get(code):
-                read_note(self, operands)
+            if code in _INSTRUCTIONS:
+                queue.clear()
+                queue.extend(operands)
+                self._add(_INSTRUCTIONS[code](body, queue))
+            elif code in _NOTES:
+                _NOTES[code](self, operands)
             else:
                 raise Malformed("unknown kind of instruction")
         with state.cursor.revisiting(BlockId.FUNCTION):
             require(not body.bundles, "an operand bundle has no call")
             require(body.block_count and not body.current, "a basic block has no terminator")
             state.values.truncate(first_value)
-            del body.metadata.table[first_metadata:]
+            del body.metadata.table.items[first_metadata:]
             self._split_edges()
 
     def _add(self, instruction: Instruction) -> None:
@@ -64,7 +66,7 @@ class FunctionReader:
             raise Malformed("an instruction lies outside every basic block")
         if body.bundles:
             raise Malformed("an operand bundle has no call")
-        block.link(instruction, block.last, None)
+        block.append(instruction)
         body.instructions.append(instruction)
         if instruction.type is not VOID:
             body.state.values.add(instruction, body.shape)
@@ -82,10 +84,11 @@ class FunctionReader:
 
     def _last_instruction(self) -> Instruction:
         body = self.body
-        last = (body.current and body.current.last) or (body.instructions and body.instructions[-1])
-        if not last:
+        if body.current is not None and body.current.last is not None:
+            return body.current.last
+        if not body.instructions:
             raise Malformed("debug info precedes every instruction")
-        return last
+        return body.instructions[-1]
 
     def _debug_location(self, operands: list[int]) -> None:
         key = tuple(operands)
@@ -106,27 +109,30 @@ class FunctionReader:
             fields["isImplicitCode"] = True
         if len(operands) == 7 and (operands[5] or operands[6]):
             fields["atomGroup"], fields["atomRank"] = operands[5], operands[6] & 0xFF
-        return MDNode(kind="DILocation", fields=fields)
+        return MDNode(None, "DILocation", fields)
 
     def _same_location(self, _operands: list[int]) -> None:
         attached = self._last_instruction().metadata
         if self._location:
             attached["dbg"] = self._location
 
-    def _debug_record(self, operands: list[int], kind: str, *, holds_value: bool = False) -> None:
+    def _debug_record(self, operands: list[int], kind: str, holds_value: bool = False) -> None:
         """It follows its instruction in the file, though it stands before it in the function."""
         body, instruction, get = self.body, self._last_instruction(), self.body.metadata.get
         location, subject = get(operands[0]), get(operands[1])
         if kind == "label":
             parts = [subject]
         else:
-            value = ValueAsMetadata(body.typed(deque(operands[3:4]))) if holds_value else get(operands[3])
+            value = ValueAsMetadata(body.defined(operands[3])) if holds_value else get(operands[3])
             parts = [value, subject, get(operands[2])]
-            require(isinstance(parts[2], DIExpression), "a debug record has no expression")
+            if parts[2].__class__ is not DIExpression:
+                raise Malformed("a debug record has no expression")
         if kind == "assign":
             parts += [get(operands[4]), get(operands[6]), get(operands[5])]
-        instruction.debug_records += (DebugRecord(kind, [*parts, location]),)
-        body.state.cursor.spend(len(instruction.debug_records) >> 10)
+        parts.append(location)
+        records = instruction.debug_records = instruction.debug_records + (DebugRecord(kind, parts),)  # noqa: RUF005
+        if len(records) > 1023:
+            body.state.cursor.spend(len(records) >> 10)
         self.has_debug_records = True
 
     def _block_address_users(self, operands: list[int]) -> None:
@@ -135,34 +141,10 @@ class FunctionReader:
         require(operands and all(isinstance(values[id], Function) for id in operands), "expected functions")
 
     def _nested(self, operands: list[int]) -> None:
-        body = self.body
-        match operands[0]:
-            case BlockId.CONSTANTS:
-                read_constants(body.state)
-            case BlockId.VALUE_SYMTAB:
-                self._read_names()
-            case BlockId.METADATA:
-                body.metadata.read_block(of_module=False)
-            case BlockId.METADATA_ATTACHMENT:
-                body.metadata.read_attachments(body.function, body.instructions)
-            case BlockId.USELIST:
-                read_use_lists(body.state, body.blocks)
-            case _:
-                body.state.cursor.skip_block()
-
-    def _read_names(self) -> None:
-        body, state = self.body, self.body.state
-        for code, operands in state.cursor.records(BlockId.VALUE_SYMTAB):
-            if code not in (SymtabCode.ENTRY, SymtabCode.BBENTRY, SymtabCode.FNENTRY):
-                continue
-            name = to_text(octets(operands[1 + (code == SymtabCode.FNENTRY) :]))
-            require("\0" not in name, "a name holds a null character")
-            id = operands[0] & MASK32
-            value = body.block(id) if code == SymtabCode.BBENTRY else state.values.values[id]
-            if not isinstance(value, Constant):
-                body.names.give(value, name[:MAX_LOCAL_NAME])
-            elif getattr(value, "module", None):
-                state.names.give(value, name)
+        if operands[0] in _BLOCKS:
+            _BLOCKS[operands[0]](self.body)
+        else:
+            self.body.state.cursor.skip_block()
 
     def _split_edges(self) -> None:
         """Put the blocks that compute the constant expressions of phis on their edges."""
@@ -193,19 +175,48 @@ class FunctionReader:
             function.blocks = [block for old in function.blocks for block in (*before.get(old, ()), old)]
 
 
-_NOTES: dict[int, Callable[[FunctionReader, list[int]], None]] = {
-    NESTED: FunctionReader._nested,
-    FunctionCode.DECLAREBLOCKS: FunctionReader._declare_blocks,
-    FunctionCode.BLOCKADDR_USERS: FunctionReader._block_address_users,
-    FunctionCode.OPERAND_BUNDLE: lambda reader, operands: calls.read_bundle(reader.body, deque(operands)),
-    FunctionCode.DEBUG_LOC: FunctionReader._debug_location,
-    FunctionCode.DEBUG_LOC_AGAIN: FunctionReader._same_location,
-    FunctionCode.DEBUG_RECORD_VALUE: partial(FunctionReader._debug_record, kind="value"),
-    FunctionCode.DEBUG_RECORD_VALUE_SIMPLE: partial(
-        FunctionReader._debug_record, kind="value", holds_value=True
+def _read_names(body: Body) -> None:
+    state = body.state
+    for code, operands in state.cursor.records(BlockId.VALUE_SYMTAB):
+        if code not in (_VALUE_NAME, _BLOCK_NAME, _FUNCTION_NAME):
+            continue
+        name = to_text(octets(operands[2 if code == _FUNCTION_NAME else 1 :]))
+        require("\0" not in name, "a name holds a null character")
+        value = body.block(operands[0]) if code == _BLOCK_NAME else state.values.values[operands[0] & MASK32]
+        if not isinstance(value, Constant):
+            body.names.give(value, name[:MAX_LOCAL_NAME])
+        elif getattr(value, "module", None):
+            state.names.give(value, name)
+
+
+_BLOCKS: dict[int, Callable[[Body], None]] = {
+    BlockId.CONSTANTS: lambda body: read_constants(body.state),
+    BlockId.VALUE_SYMTAB: _read_names,
+    BlockId.METADATA: lambda body: body.metadata.read_block(of_module=False),
+    BlockId.METADATA_ATTACHMENT: lambda body: body.metadata.read_attachments(
+        body.function, body.instructions
     ),
-    FunctionCode.DEBUG_RECORD_DECLARE: partial(FunctionReader._debug_record, kind="declare"),
-    FunctionCode.DEBUG_RECORD_DECLARE_VALUE: partial(FunctionReader._debug_record, kind="declare_value"),
-    FunctionCode.DEBUG_RECORD_ASSIGN: partial(FunctionReader._debug_record, kind="assign"),
-    FunctionCode.DEBUG_RECORD_LABEL: partial(FunctionReader._debug_record, kind="label"),
+    BlockId.USELIST: lambda body: read_use_lists(body.state, body.blocks),
 }
+
+
+def _record_of(kind: str, *, holds_value: bool = False) -> Note:
+    return lambda reader, operands: reader._debug_record(operands, kind, holds_value)
+
+
+_NOTES: dict[int, Note] = by_number(
+    {
+        NESTED: FunctionReader._nested,
+        FunctionCode.DECLAREBLOCKS: FunctionReader._declare_blocks,
+        FunctionCode.BLOCKADDR_USERS: FunctionReader._block_address_users,
+        FunctionCode.OPERAND_BUNDLE: lambda reader, operands: calls.read_bundle(reader.body, deque(operands)),
+        FunctionCode.DEBUG_LOC: FunctionReader._debug_location,
+        FunctionCode.DEBUG_LOC_AGAIN: FunctionReader._same_location,
+        FunctionCode.DEBUG_RECORD_VALUE: _record_of("value"),
+        FunctionCode.DEBUG_RECORD_VALUE_SIMPLE: _record_of("value", holds_value=True),
+        FunctionCode.DEBUG_RECORD_DECLARE: _record_of("declare"),
+        FunctionCode.DEBUG_RECORD_DECLARE_VALUE: _record_of("declare_value"),
+        FunctionCode.DEBUG_RECORD_ASSIGN: _record_of("assign"),
+        FunctionCode.DEBUG_RECORD_LABEL: _record_of("label"),
+    }
+)

@@ -9,7 +9,7 @@ from difftest.ir import instructions as ir
 from difftest.ir.bitcode import numbering
 from difftest.ir.bitcode.codes import FunctionCode
 from difftest.ir.instructions import Instruction
-from difftest.ir.types import X86_AMX, IntType, PointerType, Type, VectorType
+from difftest.ir.types import PTR, X86_AMX, IntType, PointerType, Type, VectorType
 from difftest.ir.values import Value
 from difftest.models.bitcode import operators
 from difftest.models.bitcode.bitstream import MASK32
@@ -23,7 +23,8 @@ _NOT_SYNCHRONISING = ("", "unordered")
 
 def _alloca(body: Body, operands: Operands) -> Instruction:
     state, layout = body.state, body.state.module.layout
-    type_id, count_type_id, count_id, bits, *space = exactly(operands, 4, 5)
+    space = operands.pop() if len(exactly(operands, 4, 5)) == 5 else layout.alloca_address_space
+    type_id, count_type_id, count_id, bits = operands
     shape = state.shape(type_id)
     if not bits & numbering.ALLOCA_EXPLICIT_TYPE:  # LLVM takes the first member of any type for a pointee
         shape = shape.pointee if shape.member() is UNKNOWN else shape.member()
@@ -34,9 +35,7 @@ def _alloca(body: Body, operands: Operands) -> Instruction:
         count = state.values.build(count_id, body.emit)
     require(isinstance(count.type, IntType), "the count of an alloca is not an integer")
     align = alignment(bits & 0x1F | bits >> 3 & 0xE0) or layout.preferred_align(_sized(shape.type))
-    alloca = ir.Alloca(
-        shape.type, align, count, pointer_type(space[0] if space else layout.alloca_address_space)
-    )
+    alloca = ir.Alloca(shape.type, align, count, pointer_type(space) if space else PTR)
     if bits & numbering.ALLOCA_INALLOCA:
         alloca.keywords += ("inalloca",)
     if bits & numbering.ALLOCA_SWIFTERROR:
@@ -91,7 +90,7 @@ def _access(body: Body, type: Type, operands: Operands, one_sided: str) -> tuple
         raise Malformed("memory cannot hold this type")
     align = alignment(operands[0])
     if len(operands) == 2:
-        return align or body.state.module.layout.abi_align(_sized(type)), bool(operands[1]), "", ""
+        return align or body.state.module.layout.abi_align(_sized(type)), operands[1] != 0, "", ""
     if align is None:
         raise Malformed("an atomic access has no alignment")
     return (
@@ -106,13 +105,15 @@ def _load(body: Body, operands: Operands, size: int = 2) -> Instruction:
     pointer = _pointer(body, operands)
     has_type = len(exactly(operands, size, size + 1)) > size
     shape = body.shape = body.state.shape(operands.popleft()) if has_type else body.shape.pointee
-    return ir.Load(shape.type, pointer, *_access(body, shape.type, operands, "release"))
+    align, volatile, ordering, scope = _access(body, shape.type, operands, "release")
+    return ir.Load(shape.type, pointer, align, volatile, ordering, scope)
 
 
 def _store(body: Body, operands: Operands, size: int = 2, *, old: bool = False) -> Instruction:
     pointer = _pointer(body, operands)
     value = _pointee_value(body, operands) if old else body.typed(operands)
-    return ir.Store(value, pointer, *_access(body, value.type, exactly(operands, size), "acquire"))
+    align, volatile, ordering, scope = _access(body, value.type, exactly(operands, size), "acquire")
+    return ir.Store(value, pointer, align, volatile, ordering, scope)
 
 
 def _atomic_alignment(body: Body, type: Type, exponent: int) -> int:

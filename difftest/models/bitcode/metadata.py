@@ -5,8 +5,9 @@ node for each record, and the second fills them in.
 """
 
 from collections.abc import Callable, Iterator, Sequence
-from functools import partial
+from functools import cache
 from operator import itemgetter
+from typing import Any, TypeVar
 
 from difftest.ir.bitcode.codes import BlockId, MetadataCode
 from difftest.ir.bitcode.metadata_layouts import LAYOUTS
@@ -16,14 +17,21 @@ from difftest.ir.metadata import DIArgList, DIExpression, MDNode, MDString, Meta
 from difftest.ir.module import Function, GlobalValue, GlobalVariable
 from difftest.ir.spelling import to_text
 from difftest.ir.types import METADATA, VOID
-from difftest.models.bitcode.bitstream import MASK32, Cursor, Entry, octets
-from difftest.models.bitcode.debug_fields import can_be_printed, expression, read_fields
-from difftest.models.bitcode.debug_history import modernised, modernised_expression
+from difftest.models.bitcode.bits import Bits
+from difftest.models.bitcode.bitstream import MASK32, Entry, by_number, octets
+from difftest.models.bitcode.debug_fields import expression, field_reader
+from difftest.models.bitcode.debug_history import modernised_expression, moderniser
 from difftest.models.bitcode.errors import Malformed, require
 from difftest.models.bitcode.metadata_table import MetadataTable
 from difftest.models.bitcode.state import State
 from difftest.models.bitcode.upgrade.attachments import upgraded_loop, upgraded_tbaa
 from difftest.models.bitcode.upgrade.debug_info import OldDebugInfo
+
+T = TypeVar("T")
+Handler = Callable[["MetadataReader", list[int]], None]
+Fill = Callable[["MetadataReader", T, list[int]], None]
+
+_ATTACHMENT = int(MetadataCode.ATTACHMENT)
 
 
 class MetadataReader:
@@ -33,13 +41,15 @@ class MetadataReader:
         self.old = OldDebugInfo(state.module, self.table)
         self._kinds: dict[int, tuple[int, str]] = {}  # by id: the rank in the file, and the name
         self._has_old_loop_hints = False
-        self._second_pass: list[tuple[int, Callable[[], None]]] = []
+        self._handlers = _handlers(state.is_lossless)
+        # Where the record was, what is to be called, and its two arguments.
+        self._second_pass: list[tuple[int, Fill[Any], Any, list[int]]] = []
 
     def get(self, id: int) -> Metadata:
-        return self.table.find((id & MASK32) + 1) or MDNode()
+        return self.table.find_id(id) or MDNode()
 
     def node(self, id: int) -> Metadata:
-        metadata = self.table[(id & MASK32) + 1]
+        metadata = self.table.items[(id & MASK32) + 1]
         if not isinstance(metadata, (MDNode, DIExpression)):
             raise Malformed("expected a metadata node")
         return metadata
@@ -51,55 +61,60 @@ class MetadataReader:
 
     def read_block(self, *, of_module: bool) -> None:
         cursor = self.state.cursor
-        records = cursor.records(BlockId.METADATA)
+        records, handlers = cursor.records(BlockId.METADATA), self._handlers
         for code, operands in records:
-            if code in _HANDLERS:
-                _HANDLERS[code](self, operands)
-            elif code in LAYOUTS:
-                self._debug_node(code, operands)
+            if code in handlers:
+                handlers[code](self, operands)
             elif code == MetadataCode.NAME:
                 self._named(operands, records)
         with cursor.revisiting(BlockId.METADATA):
             self.old.index_types()
-            for cursor.entry_position, fill in self._second_pass:
-                fill()
+            for cursor.entry_position, fill, filled, operands in self._second_pass:
+                fill(self, filled, operands)
             self._second_pass.clear()
             self.old.finish_block(of_module and self.state.upgrades)
 
     def read_attachments(self, function: Function, instructions: Sequence[Instruction]) -> None:
         for code, operands in self.state.cursor.records(BlockId.METADATA_ATTACHMENT):
-            if code != MetadataCode.ATTACHMENT:
+            if code != _ATTACHMENT:
                 continue
-            require(operands, "an attachment is empty")
             if len(operands) % 2 == 0:
+                require(operands, "an attachment is empty")
                 self._attach(function, operands)
                 continue
-            attached = instructions[operands[0]].metadata
-            for (_, kind), id in self._attachments(operands[1:]):
-                found = self.get(id)
-                if isinstance(found, ValueAsMetadata) and not isinstance(found.value, Constant):
-                    break  # LLVM 3.5 could attach a local value; that has no successor
-                node = self.node(id)
+            attached = instructions[operands.pop(0)].metadata
+            for _, kind, id in self._attachments(operands):
+                node = self.table.find_id(id)
+                if node.__class__ is not MDNode:
+                    if isinstance(node, ValueAsMetadata) and not isinstance(node.value, Constant):
+                        break  # LLVM 3.5 could attach a local value; that has no successor
+                    node = self.node(id)
                 if kind == "tbaa":
                     node = upgraded_tbaa(node)
                 elif kind == "llvm.loop" and self._has_old_loop_hints and self.state.upgrades:
                     node = upgraded_loop(node)
                 attached[kind] = node
 
-    def _attachments(self, pairs: list[int]) -> list[tuple[tuple[int, str], int]]:
+    def _attachments(self, pairs: list[int]) -> list[tuple[int, str, int]]:
         """In the order that the file gave the kinds, which is the order that LLVM prints them in."""
-        try:
-            found = [(self._kinds[pairs[at] & MASK32], pairs[at + 1]) for at in range(0, len(pairs), 2)]
-        except KeyError:
-            raise Malformed("unknown kind of metadata") from None
-        found.sort(key=itemgetter(0))
-        return found
+        found: list[tuple[int, str, int]] = []
+        at, is_in_order = 0, True
+        while at < len(pairs):
+            known = self._kinds.get(pairs[at] & MASK32)
+            if known is None:
+                raise Malformed("unknown kind of metadata")
+            rank, kind = known
+            if found and rank < found[-1][0]:
+                is_in_order = False
+            found.append((rank, kind, pairs[at + 1]))
+            at += 2
+        return found if is_in_order else sorted(found, key=itemgetter(0))
 
     def _attach(self, value: GlobalValue, pairs: list[int]) -> None:
-        value.metadata += [(kind, self.node(id)) for (_, kind), id in self._attachments(pairs)]
+        value.metadata += [(kind, self.node(id)) for _, kind, id in self._attachments(pairs)]
 
-    def _later(self, fill: Callable[[], None]) -> None:
-        self._second_pass.append((self.state.cursor.entry_position, fill))
+    def _later(self, fill: Fill[T], filled: T, operands: list[int]) -> None:
+        self._second_pass.append((self.state.cursor.entry_position, fill, filled, operands))
 
     def _kind(self, operands: list[int]) -> None:
         require(len(operands) > 1 and operands[0] & MASK32 not in self._kinds, "bad metadata kind")
@@ -117,7 +132,7 @@ class MetadataReader:
         require(len(operands) == 2 + len(blob), "bad record of strings")
         count, at = operands[0] & MASK32, operands[1] & MASK32
         require(count and at <= len(blob), "bad record of strings")
-        for length in Cursor(blob[:at]).vbr6_run(count):
+        for length in Bits(blob[:at]).vbr6_run(count):
             self.table.append(MDString(to_text(blob[at : at + length])))
             at += length
         require(at <= len(blob), "the strings are cut short")
@@ -136,26 +151,31 @@ class MetadataReader:
 
     def _value(self, operands: list[int]) -> None:
         require(len(operands) == 2, "bad value in metadata")
-        self.table.append(self._wrapped(*operands))
+        self.table.append(self._wrapped(operands[0], operands[1]))
 
     def _tuple(self, operands: list[int], distinct: bool = False) -> None:
-        node, table = MDNode(distinct=distinct), self.table
-        table.append(node)
-        self._later(lambda: node.operands.extend(map(table.find, operands)))
+        node = MDNode(None, "", None, distinct)
+        self.table.append(node)
+        self._later(MetadataReader._fill_tuple, node, operands)
+
+    def _fill_tuple(self, node: MDNode, references: list[int]) -> None:
+        for reference in references:
+            node.operands.append(self.table.find(reference))
 
     def _old_tuple(self, operands: list[int]) -> None:
         """Until LLVM 3.6 a node was a list of typed values, and other nodes were values of type metadata."""
         require(len(operands) % 2 == 0, "bad metadata node")
         node = MDNode()
         self.table.append(node)
+        self._later(MetadataReader._fill_old_tuple, node, operands)
 
-        def member(type_id: int, id: int) -> Metadata | None:
+    def _fill_old_tuple(self, node: MDNode, operands: list[int]) -> None:
+        for type_id, id in zip(operands[::2], operands[1::2], strict=True):
             type = self.state.shape(type_id).type
             if type is METADATA:
-                return self.table.find(id + 1)
-            return None if type is VOID else self._wrapped(type_id, id)
-
-        self._later(lambda: node.operands.extend(map(member, operands[::2], operands[1::2])))
+                node.operands.append(self.table.find(id + 1))
+            else:
+                node.operands.append(None if type is VOID else self._wrapped(type_id, id))
 
     def _old_local(self, operands: list[int]) -> None:
         """Only a node that held one local value has a successor."""
@@ -169,14 +189,14 @@ class MetadataReader:
         code, ids = next(records, (0, []))
         require(code == MetadataCode.NAMED_NODE, "a name is not followed by its nodes")
         nodes = self.state.module.named_metadata.setdefault(to_text(octets(name)), [])
-        self._later(lambda: nodes.extend(map(self.node, ids)))
+        self._later(lambda reader, nodes, ids: nodes.extend(map(reader.node, ids)), nodes, ids)
 
     def _global_attachment(self, operands: list[int]) -> None:
         require(len(operands) % 2, "bad attachment")
         value = self.state.values.values[operands[0] & MASK32]
         if isinstance(value, GlobalVariable | Function) or getattr(value, "keyword", "") == "ifunc":
             assert isinstance(value, GlobalValue)
-            self._later(partial(self._attach, value, operands[1:]))
+            self._later(MetadataReader._attach, value, operands[1:])
 
     def _expression(self, operands: list[int]) -> None:
         self.old.has_old_expressions |= operands[0] >> 1 < 2
@@ -187,25 +207,36 @@ class MetadataReader:
         require(len(arguments) == len(operands), "a DIArgList holds only values")
         self.table.append(DIArgList(arguments))
 
-    def _debug_node(self, code: int, operands: list[int]) -> None:
-        modern = modernised(code, operands, self.state.is_lossless)
-        node = MDNode(kind=LAYOUTS[code].kind, distinct=bool(modern[0] & 1))
-        self._later(partial(self._fill, node, code, modern))
-        self.table.append(self.old.note(node, code, operands))
 
-    def _fill(self, node: MDNode, code: int, operands: list[int]) -> None:
-        read_fields(node, code, operands, self.table, self.old.type_of)
-        if not can_be_printed(node):
-            self.old.broken.add(node)
+def _debug_node_handler(code: int, is_lossless: bool) -> Handler:
+    kind, modernised, read_fields = LAYOUTS[code].kind, moderniser(code, is_lossless), field_reader(code)
+
+    def handle(reader: MetadataReader, operands: list[int]) -> None:
+        modern = modernised(operands)
+        node = MDNode(None, kind, None, modern[0] & 1 == 1)
+        reader._later(fill, node, modern)
+        reader.table.append(reader.old.note(node, code, operands))
+
+    def fill(reader: MetadataReader, node: MDNode, operands: list[int]) -> None:
+        if not read_fields(node.fields, operands, reader.table, reader.old.type_of):
+            reader.old.broken.add(node)
+
+    return handle
 
 
-_HANDLERS: dict[int, Callable[[MetadataReader, list[int]], None]] = {
+@cache
+def _handlers(is_lossless: bool) -> dict[int, Handler]:
+    debug_nodes = {code: _debug_node_handler(code, is_lossless) for code in map(int, LAYOUTS)}
+    return debug_nodes | by_number(_HANDLERS)
+
+
+_HANDLERS: dict[int, Handler] = {
     MetadataCode.KIND: MetadataReader._kind,
     MetadataCode.STRING_OLD: MetadataReader._string,
     MetadataCode.STRINGS: MetadataReader._strings,
     MetadataCode.VALUE: MetadataReader._value,
     MetadataCode.NODE: MetadataReader._tuple,
-    MetadataCode.DISTINCT_NODE: partial(MetadataReader._tuple, distinct=True),
+    MetadataCode.DISTINCT_NODE: lambda reader, operands: reader._tuple(operands, distinct=True),
     MetadataCode.OLD_NODE: MetadataReader._old_tuple,
     MetadataCode.OLD_FN_NODE: MetadataReader._old_local,
     MetadataCode.GLOBAL_DECL_ATTACHMENT: MetadataReader._global_attachment,

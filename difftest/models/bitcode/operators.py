@@ -1,7 +1,7 @@
 """Opcodes, flags and typing rules, which instructions and constant expressions share."""
 
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, lru_cache
 
 from difftest.ir.bitcode import numbering
 from difftest.ir.constants import NO_FLAGS, ConstantInt, Undef, member_of
@@ -17,6 +17,7 @@ _BINARY: dict[type[Type], dict[int, str]] = {
     IntType: dict(enumerate(numbering.INTEGER_BINARY)),
     FloatType: numbering.FLOAT_BINARY,
 }
+_ALIGNMENTS = (None, *(1 << log for log in range(MAX_ALIGNMENT.bit_length())))
 _FAST_MATH_OPCODES = {*numbering.FLOAT_BINARY.values(), "fneg", "fcmp", "fptrunc", "fpext"}
 # The kinds of scalar that a cast goes from and to, and whether it must narrow (-1) or widen (1).
 _CASTS: dict[str, tuple[type[Type], type[Type], int]] = {
@@ -40,11 +41,12 @@ def keyword(keywords: Sequence[str], number: int, unknown: int = 0) -> str:
 
 def alignment(exponent: int) -> int | None:
     """Stored as log2 + 1, so that 0 can mean none."""
-    if exponent > MAX_ALIGNMENT.bit_length():
+    if exponent >= len(_ALIGNMENTS):
         raise Malformed("the alignment is too large")
-    return 1 << exponent - 1 if exponent else None
+    return _ALIGNMENTS[exponent]
 
 
+@lru_cache(maxsize=256)
 def binary_opcode(number: int, type: Type) -> str | None:
     return _BINARY.get(type.scalar.__class__, {}).get(number & MASK32)
 
@@ -67,6 +69,7 @@ def _flags(opcode: str, bits: int) -> frozenset[str]:
     return frozenset(FAST_MATH_FLAGS if "fast" in found else found)
 
 
+@lru_cache(maxsize=256)
 def comparison(number: int, type: Type) -> tuple[str, str]:
     """The opcode and the predicate that compare values of this type."""
     number &= MASK32
@@ -78,12 +81,12 @@ def comparison(number: int, type: Type) -> tuple[str, str]:
 
 def changes_address_space(opcode: str, source: Type, target: Type) -> bool:
     """Whether this is the bitcast that LLVM used before it had addrspacecast."""
-    ends = source.scalar, target.scalar
-    return (
-        opcode == "bitcast" and ends[0] is not ends[1] and all(isinstance(end, PointerType) for end in ends)
-    )
+    if opcode != "bitcast" or source.scalar is target.scalar:
+        return False
+    return isinstance(source.scalar, PointerType) and isinstance(target.scalar, PointerType)
 
 
+@lru_cache(maxsize=256)
 def is_valid_cast(opcode: str, source: Type, target: Type) -> bool:
     if opcode == "bitcast":
         return _is_valid_bitcast(source, target)

@@ -72,7 +72,7 @@ UNKNOWN = Shape(ir.VOID)
 
 def is_data(type: Type) -> bool:
     """Whether memory can hold this type."""
-    return type not in _NOT_DATA and not isinstance(type, FunctionType)
+    return type not in _NOT_DATA and type.__class__ is not FunctionType
 
 
 def pointer_type(address_space: int) -> PointerType:

@@ -66,6 +66,9 @@ class ValueTable:
         self.values.append(value)
         self.shapes.append(shape)
 
+    def is_pending(self, id: int) -> bool:
+        return id < len(self.values) and type(self.values[id]) is Pending
+
     def truncate(self, size: int) -> None:
         require(not self.awaited, "a value is used but never defined")
         del self.values[size:], self.shapes[size:]

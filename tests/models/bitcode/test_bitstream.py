@@ -1,4 +1,5 @@
 import pickle
+import random
 import tracemalloc
 
 import pytest
@@ -25,6 +26,7 @@ from difftest.ir.case import Case
 from difftest.ir.choices import SeedChoices
 from difftest.ir.errors import InputError
 from difftest.models.bitcode import BitcodeError, read_bitcode
+from difftest.models.bitcode.bits import windows_of
 from difftest.models.bitcode.tree import read_tree
 from generators.bitcode import generate, generate_mutant
 
@@ -86,6 +88,13 @@ def test_records_come_back_however_they_are_packed(data, fields, element, plain,
         (r.code, r.operands, r.blob) for r in records
     ]
     assert serialise(tree) == written
+
+
+def test_each_window_holds_the_eight_bits_that_start_there_even_across_stretches():
+    data = random.Random(1).randbytes(20_001)
+    windows = windows_of(data)
+    for bit in range(8 * len(data)):
+        assert windows[bit] == int.from_bytes(data[bit // 8 : bit // 8 + 2], "little") >> bit % 8 & 0xFF
 
 
 def test_the_smallest_function():

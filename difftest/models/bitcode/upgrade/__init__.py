@@ -63,8 +63,9 @@ class Upgrader:
                 self._has_invalid_tags = True
             if "prof" in attached and has_miscounted_weights(instruction):
                 del attached["prof"]
-            if instruction.debug_records and not all(map(_is_sound, instruction.debug_records)):
-                self._has_broken_records = True
+            for record in instruction.debug_records:
+                if not _is_sound(record):
+                    self._has_broken_records = True
             if isinstance(instruction, CallBase):
                 if not is_strict and _is_strict(instruction):
                     _relax_call(instruction)
@@ -110,7 +111,10 @@ class Upgrader:
 def _is_sound(record: DebugRecord) -> bool:
     """Whether it has nodes where text allows nothing else: everywhere but in the places of values."""
     nodes = record.operands if record.kind == "label" else record.operands[1:4] + record.operands[5:]
-    return all(isinstance(node, (MDNode, DIExpression)) for node in nodes)
+    for node in nodes:  # noqa: SIM110 (several times quicker than `all`)
+        if node.__class__ is not MDNode and node.__class__ is not DIExpression:
+            return False
+    return True
 
 
 def _upgrade_attributes(function: Function) -> None:

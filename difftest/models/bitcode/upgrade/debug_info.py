@@ -13,6 +13,10 @@ from difftest.models.bitcode.debug_history import old_signed
 from difftest.models.bitcode.metadata_table import MetadataTable
 from difftest.models.bitcode.upgrade.nodes import is_kind, members, value_of
 
+_SUBPROGRAM, _COMPOSITE_TYPE, _SUBROUTINE_TYPE, _COMPILE_UNIT, _SUBRANGE, _GLOBAL_VAR = (
+    int(MetadataCode[name])  # A member of an enum is slow to look up.
+    for name in ("SUBPROGRAM", "COMPOSITE_TYPE", "SUBROUTINE_TYPE", "COMPILE_UNIT", "SUBRANGE", "GLOBAL_VAR")
+)
 _FORWARD_DECLARATION = 4
 _LOCAL_SCOPES = ("DISubprogram", "DILexicalBlock", "DILexicalBlockFile")
 
@@ -34,19 +38,19 @@ class OldDebugInfo:
     def note(self, node: MDNode, code: int, operands: list[int]) -> Metadata:
         """Returns what stands for the record, which is nearly always `node`."""
         header = operands[0]
-        if code == MetadataCode.SUBPROGRAM and not header & 2 and len(operands) > 18:
+        if code == _SUBPROGRAM and not header & 2 and len(operands) > 18:
             self._moves.append(partial(self._link_function, node, operands[15]))
-        elif code == MetadataCode.COMPOSITE_TYPE and not header & 2 and operands[15]:
+        elif code == _COMPOSITE_TYPE and not header & 2 and operands[15]:
             self._identified.append((bool(operands[10] & _FORWARD_DECLARATION), operands[15], node))
-        elif code == MetadataCode.SUBROUTINE_TYPE and header < 2:
+        elif code == _SUBROUTINE_TYPE and header < 2:
             self._moves.append(partial(self._resolve_signature, node))
-        elif code == MetadataCode.COMPILE_UNIT and operands[11]:
+        elif code == _COMPILE_UNIT and operands[11]:
             self._moves.append(partial(self._link_unit, node, operands[11]))
-        elif code == MetadataCode.SUBRANGE and header >> 1 < 2:
+        elif code == _SUBRANGE and header >> 1 < 2:
             if not header >> 1:
                 node.fields["count"] = as_signed(operands[1], 64)
             node.fields["lowerBound"] = old_signed(operands[2])
-        elif code == MetadataCode.GLOBAL_VAR and not header >> 1:
+        elif code == _GLOBAL_VAR and not header >> 1:
             return self._split_variable(node, operands[9] & MASK32)
         return node
 
@@ -107,11 +111,11 @@ class OldDebugInfo:
     def _split_variable(self, variable: MDNode, id: int) -> Metadata:
         """A variable held its global, or its constant value. Now a separate node pairs them."""
         self._has_bare_variables = True
-        if id >= len(self._table):  # only an expression can come later
+        if id >= len(self._table.items):  # only an expression can come later
             pair = _paired(variable)
-            self._moves.append(lambda: pair.fields.update(expr=self._table[id]))
+            self._moves.append(lambda: pair.fields.update(expr=self._table.items[id]))
             return pair
-        held = self._table[id]
+        held = self._table.items[id]
         value = value_of(held)
         if isinstance(value, GlobalVariable):
             value.metadata.append(("dbg", _paired(variable)))
