@@ -31,6 +31,8 @@ def calling(callee, *arguments, then=""):
     [
         calling(IMAGE_DIM, "i8 0"),
         calling(IMAGE_DIM, "ptr %p", then="%byte = load i8, ptr %p"),
+        calling(IMAGE_DIM, "ptr null"),
+        calling(IMAGE_DIM, "ptr %image").replace("%result", "%image = load ptr, ptr %p\n%result"),
         calling(IMAGE_DIM, "ptr %p", then="call <2 x i32> @_Z13get_image_dim14ocl_image2d_rw(ptr %p)"),
         calling(IMAGE_DIM, "ptr %p", then="%next = getelementptr i8, ptr %p, i32 1"),
         calling(IMAGE_DIM, "ptr %slot").replace("%result =", "%slot = alloca i8\n %result ="),

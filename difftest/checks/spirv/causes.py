@@ -11,7 +11,7 @@ from difftest.checks.spirv.lifting.pairing import Pairing
 from difftest.ir.calls import Call
 from difftest.ir.constants import ConstantExpr, ConstantInt, i32
 from difftest.ir.datalayout import DataLayout
-from difftest.ir.instructions import Alloca, BinaryOp, GetElementPtr, Instruction, MemoryAccess
+from difftest.ir.instructions import Alloca, BinaryOp, GetElementPtr, Instruction, Load, MemoryAccess, Store
 from difftest.ir.module import Function, GlobalValue, Module
 from difftest.ir.types import I1, I8, ArrayType, IntType, Type, member_type
 from difftest.ir.values import User, Value
@@ -147,6 +147,16 @@ def _copies_other_elements(pairing: Pairing) -> bool:
     return bool(_elements_copied(pairing.output.module) - _elements_copied(pairing.source))
 
 
+def _odd_sizes(module: Module) -> set[int]:
+    """Of the integers in memory that SPIR-V has no type for."""
+    types = (
+        each.operands[0].type if isinstance(each, Store) else each.type
+        for each in module.instructions()
+        if isinstance(each, Load | Store)
+    )
+    return {module.layout.store_size(each) for each in types if isinstance(each, IntType)} - {1, 2, 4, 8}
+
+
 _IN_INITIALISERS: Final[dict[str, Callable[[Pairing], bool]]] = {
     "an address in an initialiser takes a byte offset for an index": _computes_address,
 }
@@ -162,4 +172,7 @@ _IN_FUNCTIONS: Final[dict[str, Callable[[Pairing], bool]]] = {
         it.output.is_logical and _retypes_gep(it)
     ),
     "the first index of a GEP is dropped": _drops_first_index,
+    "an integer of odd width is accessed as a wider one": lambda it: bool(
+        _odd_sizes(it.source) - _odd_sizes(it.output.module)
+    ),
 }

@@ -112,13 +112,14 @@ def _handle_arguments(call: Call) -> Iterator[tuple[Value, str]]:
     """The images, events and the like that are passed as pointers, as clang once did."""
     for argument, spelling in zip(call.arguments, builtin(call.callee_name).parameters or (), strict=False):
         is_handle = spelling.startswith("ocl_") and not spelling.endswith("*")
-        if is_handle and is_pointer(argument.type) and argument.use_count:
+        if is_handle and is_pointer(argument.type) and (argument.use_count or "image" in spelling):
             yield argument, spelling
 
 
 def _is_plain_pointer(handle: Value, kind: str) -> bool:
-    """A handle is no address. An image cannot even be computed: it is a parameter, perhaps reloaded."""
-    if kind.startswith("ocl_image") and not isinstance(handle, Argument | Load):
+    """A handle is no address. An image is a parameter, which may be reloaded if metadata gives its type."""
+    is_reloaded = isinstance(handle, Load) and "kernel_arg_type" in handle.function.metadata
+    if kind.startswith("ocl_image") and not (isinstance(handle, Argument) or is_reloaded):
         return True
     users = handle.iter_users()
     return any(isinstance(user, MemoryAccess | GetElementPtr) and user.pointer is handle for user in users)

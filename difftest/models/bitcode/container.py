@@ -86,6 +86,8 @@ def find_module(cursor: Cursor) -> Contents:
     require(identification is None, "no module follows the identification block")
     require(len(modules) == 1, f"expected one module, found {len(modules)}")
     origin, identification, module, end = modules[0]
+    # LLVM would align to words from the module's first byte, and so read other bits than were written.
+    require(origin // 8 % 4 == 0, "a record at the top level puts the module out of step")
     if identification is not None:
         cursor.jump(identification)
         _check_identification(cursor)

@@ -218,6 +218,9 @@ class Machine:
                 instruction = block.first
                 if instruction.__class__ is Phi:
                     instruction = self._enter(block, previous)
+        except UndefinedBehaviour as error:  # The culprit is in the innermost callee.
+            self.instruction = vars(error).setdefault("culprit", instruction)
+            raise
         except Exception:
             self.instruction = instruction
             raise

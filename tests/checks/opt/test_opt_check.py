@@ -261,3 +261,19 @@ def test_a_function_that_becomes_an_alias_is_not_missing(llvm):
     case = case_of(text, "mergefunc", "-mergefunc-use-aliases")
     assert " alias " in llvm.optimise(text, "mergefunc", case.llvm_options).after
     assert not judge(case, llvm).findings
+
+
+def test_what_llvm_knows_of_the_library_holds_in_a_callee_too(llvm):
+    text = """
+    @name = external global i8
+    declare i32 @printf(ptr, ...)
+    define internal void @g() {
+      call i32 (ptr, ...) @printf(ptr @name)
+      ret void
+    }
+    define void @f() {
+      call void @g()
+      ret void
+    }"""
+    result = judge(Case("opt", text, (), {"passes": "inferattrs"}), llvm)
+    assert result.verdict == "unsupported" and "the library function printf" in result.signature

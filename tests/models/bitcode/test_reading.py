@@ -8,7 +8,7 @@ from ci.faults.bitcode import COMMON_FAULTS
 from difftest.checks.bitcode.driver import canonical
 from difftest.ir import print_module
 from difftest.ir.choices import SeedChoices
-from difftest.models.bitcode import read_bitcode
+from difftest.models.bitcode import BitcodeError, read_bitcode
 from generators.bitcode import generate
 from tests.support import difftest, first_model_finding
 
@@ -112,3 +112,14 @@ def test_dis_prints_a_module_and_refuses_a_cut_one_in_one_line(llvm):
     assert re.fullmatch(
         r"difftest: <stdin>: bit \d+, top level: a block is longer than the file\n", cut.stderr
     )
+
+
+def test_a_module_that_does_not_start_at_a_word_is_refused():
+    """LLVM then reads other bits than were written."""
+    top_level_record = 3 | 0 << 2 | 0 << 8  # unabbreviated, with code 0 and no operand
+    empty_module = (
+        1 | 8 << 2 | 2 << 10 | 1 << 18
+    )  # its id, the width of its entries, and a length of one word
+    data = b"BC\xc0\xde" + (top_level_record | empty_module << 14).to_bytes(16, "little")
+    with pytest.raises(BitcodeError, match="out of step"):
+        read_bitcode(data)
