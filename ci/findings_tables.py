@@ -22,15 +22,19 @@ INTRODUCTION = """\
 
 <!-- Written from the corpus by `python -m ci.findings_tables`. -->
 
-The open entries of the corpus: faults of LLVM 22.1.0, built with assertions, on input that its verifier
-accepts. Each links to a reduced reproducer, whose [header](formats.md) has the cause and the evidence.
-`difftest replay --llvm DIR` tells which of them your build has.
+Faults of LLVM 22.1.0, built with assertions, on input that its verifier accepts, in the order in which a
+maintainer would fix them. `difftest replay --llvm DIR` tells which of them your build has.
 
-Causes and their grouping are model-written, from the reproducer and LLVM's source, and none was confirmed by
-LLVM's maintainers. "None found" means that the tracker was searched by topic, not that the fault is new.
-A link may lead to a report of the same class of fault. Crashes on malformed bitcode are not kept.
-More than half of the `bitcode` causes came from reading LLVM's source and trying a construct, not from a
-campaign.
+- A miscompile links to its reproducer, whose [header](formats.md) says how it was confirmed without our
+  referee: by running it, or by a rule of the LangRef or of SPIR-V. "Poison only" takes in undef and broken
+  promises.
+- **C** is a program that reaches it with `clang -O2`, and any flags in its first line. Without one, the
+  header says what was tried or why none can.
+- A number is a report in LLVM's tracker, of that fault or of its class. For a miscompile without one, a
+  search found none.
+- † was not found by a campaign unaided. Nor were more than half of the `bitcode` causes.
+
+Causes and their grouping are model-written, and LLVM's maintainers have confirmed none.
 """
 README_ROW = re.compile(r"(?m)^(\| \[Faults in LLVM [^|]*\| ).*( \|)$")
 LANGUAGES = {".c": "C", ".cpp": "C++", ".cl": "OpenCL C", ".hlsl": "HLSL"}
@@ -110,31 +114,31 @@ def table(*rows: list[str]) -> list[str]:
     return ["", *(f"| {' | '.join(row)} |" for row in (rows[0], ["---"] * len(rows[0]), *rows[1:]))]
 
 
-def miscompile_row(cause: list[Fault]) -> list[str]:
-    first, triage = cause[0], cause[0].entry.triage
+def miscompile_line(cause: list[Fault]) -> str:
+    first = cause[0]
     sources = [link(LANGUAGES[source.suffix], source) for fault in cause for source in programs(fault.path)]
-    return [
-        first.rank.removesuffix(" from C"),
-        link(first.component, first.path),
-        escaped(first.entry.note),
-        sources[0] if sources else triage.from_c and "no",
-        escaped(triage.confirmed.partition(": ")[0]),
-        "yes" if any(each.entry.triage.found == "campaign" for each in cause) else triage.found and "no",
-        report_of(cause) or escaped(triage.tracker),
-    ]
+    is_aided = all(each.entry.triage.found != "campaign" for each in cause)
+    marks = [*sources[:1], report_of(cause), "†" * is_aided]
+    return " ".join(
+        filter(None, [f"- {link(first.component, first.path)}:", escaped(first.entry.note), *marks])
+    )
 
 
 def section(target: str, causes: list[list[Fault]]) -> list[str]:
     lines = ["", f"## {target}"]
-    if rows := [miscompile_row(cause) for cause in causes if cause[0].is_miscompile]:
-        lines += table(["Harm", "In", "Cause", "From C", "Confirmed", "Found unaided", "Report"], *rows)
-    for rank in (Rank.CRASH, Rank.OTHER):
-        names = [
-            f"{link(cause[0].path.stem, cause[0].path)} {report_of(cause)}".strip()
-            for cause in causes
-            if cause[0].rank is rank
-        ]
-        lines += ["", f"**{rank}:**", ",\n".join(names)] if names else []
+    for rank in Rank:
+        if not (some := [cause for cause in causes if cause[0].rank is rank]):
+            continue
+        if some[0][0].is_miscompile:
+            lines += [
+                "",
+                f"### {rank}",
+                "",
+                *map(miscompile_line, sorted(some, key=lambda it: it[0].component)),
+            ]
+        else:
+            names = (f"{cause[0].path.stem} {report_of(cause)}".strip() for cause in some)
+            lines += ["", f"### {rank}", "", f"In [corpus/{target}](../corpus/{target}): {', '.join(names)}."]
     return lines
 
 
@@ -174,8 +178,8 @@ def main() -> None:
     parser.add_argument("--check", action="store_true", help="write nothing, and fail if a file is stale")
     only_check = parser.parse_args().check
     for first, *_ in causes_in(Path("corpus")):
-        if first.is_miscompile and first.lacks:
-            print(f"{first.path}: its triage lacks {', '.join(first.lacks)}", file=sys.stderr)
+        if first.is_miscompile and first.lacks:  # The page would say of it what nobody has checked.
+            sys.exit(f"{first.path}: its triage lacks {', '.join(first.lacks)}")
     for path, text in written(Path()).items():
         if not only_check:
             path.write_text(text)

@@ -6,7 +6,7 @@
 ; WRONG-NEXT: %v5 = zext <4 x i1> %1 to <4 x i8>
 ; WRONG-NEXT: ret <4 x i8> %v5
 ; WRONG-NEXT: }
-; difftest: {"format": 1, "target": "opt", "settings": {"passes": "instcombine<no-verify-fixpoint>"}, "verdict": "miscompile", "blame": "llvm", "signature": "instcombine: new poison, rewriting select, shift", "llvm": "22.1.0", "status": "open", "upstream": "https://github.com/llvm/llvm-project/issues/47012", "note": "Two bit tests joined by a select become one mask, although the shift in the arm that was not chosen has a poison lane.", "triage": {"harm": "poison", "confirmed": "LangRef, 'select' Instruction: the arm that is not chosen may be poison", "from_c": "Not tried: it takes a poison value that a defined C program does not compute", "found": "campaign"}}
+; difftest: {"format": 1, "target": "opt", "settings": {"passes": "instcombine<no-verify-fixpoint>"}, "verdict": "miscompile", "blame": "llvm", "signature": "instcombine: new poison, rewriting select, shift", "llvm": "22.1.0", "status": "open", "upstream": "https://github.com/llvm/llvm-project/issues/47012", "note": "Two bit tests joined by a select become one mask, although the shift in the arm that was not chosen has a poison lane.", "triage": {"harm": "poison", "confirmed": "LangRef, 'select' Instruction: the arm that is not chosen may be poison", "from_c": "Not reached with variable or vector shifts: the count must be a constant with a poison lane", "found": "campaign"}}
 
 define <4 x i8> @f(<4 x i8> %a) {
 entry:

@@ -12,7 +12,7 @@
 ; WRONG-NEXT: }
 ; WRONG-EMPTY:
 ; WRONG-NEXT: attributes #{{[0-9]+}} = { mustprogress nofree norecurse nosync nounwind willreturn memory(none) }
-; difftest: {"format": 1, "target": "opt", "settings": {"passes": "function-attrs"}, "verdict": "miscompile", "blame": "llvm", "signature": "function-attrs: unjustified noundef on a function", "llvm": "22.1.0", "status": "open", "upstream": "https://github.com/llvm/llvm-project/issues/88026", "note": "A result is inferred to be noundef from a noundef callee, although a range on the call can make it poison.", "triage": {"harm": "poison", "confirmed": "LangRef, Parameter Attributes: a result outside its range is poison, and to return that as noundef is undefined behaviour", "from_c": "Not tried: it takes a poison value that a defined C program does not compute", "found": "campaign"}}
+; difftest: {"format": 1, "target": "opt", "settings": {"passes": "function-attrs"}, "verdict": "miscompile", "blame": "llvm", "signature": "function-attrs: unjustified noundef on a function", "llvm": "22.1.0", "status": "open", "upstream": "https://github.com/llvm/llvm-project/issues/88026", "note": "A result is inferred to be noundef from a noundef callee, although a range on the call can make it poison.", "triage": {"harm": "poison", "confirmed": "LangRef, Parameter Attributes: a result outside its range is poison, and to return that as noundef is undefined behaviour", "from_c": "Not reached with population counts, the calls that -O2 gives a range: those ranges hold for every operand", "found": "campaign"}}
 
 define i32 @f() {
 entry:

@@ -12,7 +12,7 @@
 ; WRONG-NEXT: declare i8 @llvm.smin.i8(i8, i8) #{{[0-9]+}}
 ; WRONG-EMPTY:
 ; WRONG-NEXT: attributes #{{[0-9]+}} = { nocallback nocreateundeforpoison nofree nosync nounwind speculatable willreturn memory(none) }
-; difftest: {"format": 1, "target": "opt", "settings": {"passes": "instcombine<no-verify-fixpoint>"}, "verdict": "miscompile", "blame": "llvm", "signature": "instcombine: unjustified range, rewriting select", "llvm": "22.1.0", "status": "open", "note": "A select around a maximum becomes a clamp, and the maximum keeps a range that held only where it was chosen.", "triage": {"harm": "poison", "confirmed": "LangRef, Parameter Attributes: a result outside its range is poison, which the select ignored and the minimum does not", "from_c": "Not tried", "found": "campaign", "tracker": "none found"}}
+; difftest: {"format": 1, "target": "opt", "settings": {"passes": "instcombine<no-verify-fixpoint>"}, "verdict": "miscompile", "blame": "llvm", "signature": "instcombine: unjustified range, rewriting select", "llvm": "22.1.0", "status": "open", "note": "A select around a maximum becomes a clamp, and the maximum keeps a range that held only where it was chosen.", "triage": {"harm": "poison", "confirmed": "LangRef, Parameter Attributes: a result outside its range is poison, which the select ignored and the minimum does not", "from_c": "Not reached with population counts, the calls that -O2 gives a range: those ranges hold for every operand", "found": "campaign", "tracker": "none found"}}
 
 declare i8 @llvm.smax.i8(i8, i8)
 

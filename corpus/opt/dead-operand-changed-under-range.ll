@@ -9,7 +9,7 @@
 ; WRONG-NEXT: }
 ; WRONG-EMPTY:
 ; WRONG-NEXT: attributes #{{[0-9]+}} = { nocallback nocreateundeforpoison nofree nosync nounwind speculatable willreturn memory(none) }
-; difftest: {"format": 1, "target": "opt", "settings": {"passes": "bdce"}, "verdict": "miscompile", "blame": "llvm", "signature": "bdce: unjustified range, in code with funnel shift", "llvm": "22.1.0", "status": "open", "note": "An operand whose bits nothing needs becomes zero, and the call that uses it keeps a range that then fails.", "triage": {"harm": "poison", "confirmed": "LangRef, Parameter Attributes: a result outside its range is poison, and 0 is outside", "from_c": "Not tried", "found": "campaign", "tracker": "none found"}}
+; difftest: {"format": 1, "target": "opt", "settings": {"passes": "bdce"}, "verdict": "miscompile", "blame": "llvm", "signature": "bdce: unjustified range, in code with funnel shift", "llvm": "22.1.0", "status": "open", "note": "An operand whose bits nothing needs becomes zero, and the call that uses it keeps a range that then fails.", "triage": {"harm": "poison", "confirmed": "LangRef, Parameter Attributes: a result outside its range is poison, and 0 is outside", "from_c": "Not reached with population counts, the calls that -O2 gives a range: those ranges hold for every operand", "found": "campaign", "tracker": "none found"}}
 
 declare i8 @llvm.fshr.i8(i8, i8, i8)
 

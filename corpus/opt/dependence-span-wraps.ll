@@ -62,7 +62,7 @@
 ; WRONG-NEXT: bb2:{{.*}}
 ; WRONG-NEXT: ret void
 ; WRONG-NEXT: }
-; difftest: {"format": 1, "target": "opt", "settings": {"passes": "loop-vectorize"}, "verdict": "miscompile", "blame": "llvm", "signature": "loop-vectorize: a wrong value, in a loop with a load and a store", "llvm": "22.1.0", "status": "open", "note": "The bytes that a loop covers are computed in the type of its trip count, where they wrap, so accesses that depend on each other are taken to be too far apart.", "triage": {"harm": "value", "confirmed": "native: byte 36 is 0 after the pass, and 7 before", "from_c": "Not reached: a loop with an unsigned char counter was tried, and came out right", "found": "campaign", "tracker": "none found"}}
+; difftest: {"format": 1, "target": "opt", "settings": {"passes": "loop-vectorize"}, "verdict": "miscompile", "blame": "llvm", "signature": "loop-vectorize: a wrong value, in a loop with a load and a store", "llvm": "22.1.0", "status": "open", "note": "The bytes that a loop covers are computed in the type of its trip count, where they wrap, so accesses that depend on each other are taken to be too far apart.", "triage": {"harm": "value", "confirmed": "native: the C program prints 1 at -O2, and 4 at -O0", "from_c": "clang -O2, by a loop that steps two pointers and counts in an unsigned char", "found": "campaign", "tracker": "none found"}}
 
 define void @f(ptr %a) {
 entry:

@@ -47,7 +47,7 @@
 ; WRONG-NEXT: declare i64 @llvm.experimental.cttz.elts.i64.v4i1(<4 x i1>, i1 immarg) #{{[0-9]+}}
 ; WRONG-EMPTY:
 ; WRONG-NEXT: attributes #{{[0-9]+}} = { nocallback nofree nosync nounwind speculatable willreturn memory(none) }
-; difftest: {"format": 1, "target": "opt", "settings": {"passes": "loop-vectorize"}, "verdict": "miscompile", "blame": "llvm", "signature": "loop-vectorize: new poison, in a loop with an early exit", "llvm": "22.1.0", "status": "open", "upstream": "https://github.com/llvm/llvm-project/issues/223643", "note": "The lane that leaves is found by cttz.elts on a condition that is not frozen, whose lanes past the exit may be poison.", "triage": {"harm": "poison", "confirmed": "LangRef, Poison Values: the scalar loop never uses the lanes past its exit, and the result now depends on them", "from_c": "Not tried", "found": "campaign"}}
+; difftest: {"format": 1, "target": "opt", "settings": {"passes": "loop-vectorize"}, "verdict": "miscompile", "blame": "llvm", "signature": "loop-vectorize: new poison, in a loop with an early exit", "llvm": "22.1.0", "status": "open", "upstream": "https://github.com/llvm/llvm-project/issues/223643", "note": "The lane that leaves is found by cttz.elts on a condition that is not frozen, whose lanes past the exit may be poison.", "triage": {"harm": "poison", "confirmed": "LangRef, Poison Values: the scalar loop never uses the lanes past its exit, and the result now depends on them", "from_c": "Not reached with shifts that are too wide past the exit: InstCombine goes on to give cttz.elts the frozen condition", "found": "campaign"}}
 
 define i8 @f(ptr dereferenceable(8) %a) {
 entry:

@@ -5,7 +5,7 @@
 ; WRONG-NEXT: store i8 0, ptr %v1, align 1
 ; WRONG-NEXT: ret void
 ; WRONG-NEXT: }
-; difftest: {"format": 1, "target": "opt", "settings": {"passes": "early-cse"}, "verdict": "miscompile", "blame": "llvm", "signature": "early-cse: unjustified nusw, rewriting icmp", "llvm": "22.1.0", "status": "open", "note": "A GEP replaces a later one with the same offset and keeps nusw, although its own index overflows when it is scaled.", "triage": {"harm": "poison", "confirmed": "LangRef, 'getelementptr' Instruction: with nusw, an index whose product with the element's size wraps gives poison", "from_c": "Not tried: it takes a poison value that a defined C program does not compute", "found": "campaign", "tracker": "none found"}}
+; difftest: {"format": 1, "target": "opt", "settings": {"passes": "early-cse"}, "verdict": "miscompile", "blame": "llvm", "signature": "early-cse: unjustified nusw, rewriting icmp", "llvm": "22.1.0", "status": "open", "note": "A GEP replaces a later one with the same offset and keeps nusw, although its own index overflows when it is scaled.", "triage": {"harm": "poison", "confirmed": "LangRef, 'getelementptr' Instruction: with nusw, an index whose product with the element's size wraps gives poison", "from_c": "Not reached: the first address overflows, which is already undefined in C", "found": "campaign", "tracker": "none found"}}
 
 define void @f(ptr %a) {
 entry:

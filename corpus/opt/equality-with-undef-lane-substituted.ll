@@ -9,7 +9,7 @@
 ; WRONG-NEXT: }
 ; WRONG-EMPTY:
 ; WRONG-NEXT: attributes #{{[0-9]+}} = { nocallback nocreateundeforpoison nofree nosync nounwind speculatable willreturn memory(none) }
-; difftest: {"format": 1, "target": "opt", "settings": {"passes": "instcombine<no-verify-fixpoint>"}, "verdict": "miscompile", "blame": "llvm", "signature": "instcombine: a wrong value, rewriting min/max, undef", "llvm": "22.1.0", "status": "open", "upstream": "https://github.com/llvm/llvm-project/issues/113301", "note": "A select's arm is folded as if a vector were the constant that it equals, though an undef lane of that may take another value.", "triage": {"harm": "poison", "confirmed": "LangRef, Undefined Values: each use of undef may differ, so the arm need not see the value that the comparison saw", "from_c": "Not tried: it takes an undef that clang does not emit for a defined program", "found": "campaign"}}
+; difftest: {"format": 1, "target": "opt", "settings": {"passes": "instcombine<no-verify-fixpoint>"}, "verdict": "miscompile", "blame": "llvm", "signature": "instcombine: a wrong value, rewriting min/max, undef", "llvm": "22.1.0", "status": "open", "upstream": "https://github.com/llvm/llvm-project/issues/113301", "note": "A select's arm is folded as if a vector were the constant that it equals, though an undef lane of that may take another value.", "triage": {"harm": "poison", "confirmed": "LangRef, Undefined Values: each use of undef may differ, so the arm need not see the value that the comparison saw", "from_c": "Not reached: it takes an undef operand, and to compute with an uninitialised value is undefined in C", "found": "campaign"}}
 
 declare <2 x i8> @llvm.smin.v2i8(<2 x i8>, <2 x i8>)
 

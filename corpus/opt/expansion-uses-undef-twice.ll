@@ -19,7 +19,7 @@
 ; WRONG-NEXT: declare i8 @llvm.umin.i8(i8, i8) #{{[0-9]+}}
 ; WRONG-EMPTY:
 ; WRONG-NEXT: attributes #{{[0-9]+}} = { nocallback nocreateundeforpoison nofree nosync nounwind speculatable willreturn memory(none) }
-; difftest: {"format": 1, "target": "opt", "settings": {"passes": "loop-reduce"}, "verdict": "miscompile", "blame": "llvm", "signature": "loop-reduce: wrong for an undef argument, rewriting saturation", "llvm": "22.1.0", "status": "open", "note": "A saturating subtraction is expanded as a difference with a minimum, so an operand that may be undef is used twice.", "triage": {"harm": "poison", "confirmed": "LangRef, Undefined Values: each use of undef may differ, so the minimum and the difference need not see one value", "from_c": "Not tried: it takes an undef that clang does not emit for a defined program", "found": "campaign", "tracker": "none found"}}
+; difftest: {"format": 1, "target": "opt", "settings": {"passes": "loop-reduce"}, "verdict": "miscompile", "blame": "llvm", "signature": "loop-reduce: wrong for an undef argument, rewriting saturation", "llvm": "22.1.0", "status": "open", "note": "A saturating subtraction is expanded as a difference with a minimum, so an operand that may be undef is used twice.", "triage": {"harm": "poison", "confirmed": "LangRef, Undefined Values: each use of undef may differ, so the minimum and the difference need not see one value", "from_c": "Not reached: it takes an undef operand, and to compute with an uninitialised value is undefined in C", "found": "campaign", "tracker": "none found"}}
 
 declare i8 @llvm.usub.sat.i8(i8, i8)
 

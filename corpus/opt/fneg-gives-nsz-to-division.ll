@@ -9,7 +9,7 @@
 ; WRONG-NEXT: declare float @llvm.copysign.f32(float, float) #{{[0-9]+}}
 ; WRONG-EMPTY:
 ; WRONG-NEXT: attributes #{{[0-9]+}} = { nocallback nocreateundeforpoison nofree nosync nounwind speculatable willreturn memory(none) }
-; difftest: {"format": 1, "target": "opt", "settings": {"passes": "instcombine<no-verify-fixpoint>"}, "verdict": "miscompile", "blame": "llvm", "signature": "instcombine: a wrong value, rewriting float arithmetic", "llvm": "22.1.0", "status": "open", "upstream": "https://github.com/llvm/llvm-project/pull/191653", "note": "A negation that is folded into a product or quotient gives it its flags: nsz, under which a division by -0.0 gives the infinity of the wrong sign.", "triage": {"harm": "value", "confirmed": "native: for 1.0 the result is positive after the pass, and negative before", "from_c": "Not tried: it takes fast-math flags on the negation and not on the division", "found": "campaign"}}
+; difftest: {"format": 1, "target": "opt", "settings": {"passes": "instcombine<no-verify-fixpoint>"}, "verdict": "miscompile", "blame": "llvm", "signature": "instcombine: a wrong value, rewriting float arithmetic", "llvm": "22.1.0", "status": "open", "upstream": "https://github.com/llvm/llvm-project/pull/191653", "note": "A negation that is folded into a product or quotient gives it its flags: nsz, under which a division by -0.0 gives the infinity of the wrong sign.", "triage": {"harm": "value", "confirmed": "native: the C program prints inf at -O2, and -inf at -O0", "from_c": "clang -O2 -fno-honor-nans -fno-signed-zeros, by negating a quotient under float_control(precise, on)", "found": "campaign"}}
 
 define float @f(float %a) {
 entry:

@@ -4,7 +4,7 @@
 ; WRONG-NEXT: %v4 = fmul ninf half %a, 0xH5C00
 ; WRONG-NEXT: ret half %v4
 ; WRONG-NEXT: }
-; difftest: {"format": 1, "target": "opt", "settings": {"passes": "instcombine<no-verify-fixpoint>"}, "verdict": "miscompile", "blame": "llvm", "signature": "instcombine: unjustified ninf, rewriting float arithmetic, float conversion", "llvm": "22.1.0", "status": "open", "upstream": "https://github.com/llvm/llvm-project/pull/202489", "note": "A truncated operation is done in the narrow type and keeps its ninf, though only the narrow result overflows.", "triage": {"harm": "poison", "confirmed": "LangRef, Fast-Math Flags: ninf makes an infinite result poison, and the wide result was finite", "from_c": "Only under fast-math options, with which an infinity is undefined in C anyway", "found": "campaign"}}
+; difftest: {"format": 1, "target": "opt", "settings": {"passes": "instcombine<no-verify-fixpoint>"}, "verdict": "miscompile", "blame": "llvm", "signature": "instcombine: unjustified ninf, rewriting float arithmetic, float conversion", "llvm": "22.1.0", "status": "open", "upstream": "https://github.com/llvm/llvm-project/pull/202489", "note": "A truncated operation is done in the narrow type and keeps its ninf, though only the narrow result overflows.", "triage": {"harm": "value", "confirmed": "native: the C program prints 0 at -O2, and 1 at -O0", "from_c": "clang -O2, by a precise conversion of a product under float_control(precise, off)", "found": "campaign"}}
 
 define half @f(half %a) {
 entry:

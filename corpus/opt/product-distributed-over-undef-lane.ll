@@ -9,7 +9,7 @@
 ; WRONG-NEXT: }
 ; WRONG-EMPTY:
 ; WRONG-NEXT: attributes #{{[0-9]+}} = { nocallback nocreateundeforpoison nofree nosync nounwind speculatable willreturn memory(none) }
-; difftest: {"format": 1, "target": "opt", "settings": {"passes": "instcombine<no-verify-fixpoint>"}, "verdict": "miscompile", "blame": "llvm", "signature": "instcombine: a wrong value, rewriting overflow check, undef", "llvm": "22.1.0", "status": "open", "note": "A product with a constant is distributed over a sum, so an undef lane of the constant is used twice.", "triage": {"harm": "poison", "confirmed": "LangRef, Undefined Values: each use of undef may differ, so 0 times it is 0 and the sum of two uses is not", "from_c": "Not tried: it takes an undef that clang does not emit for a defined program", "found": "campaign", "tracker": "none found"}}
+; difftest: {"format": 1, "target": "opt", "settings": {"passes": "instcombine<no-verify-fixpoint>"}, "verdict": "miscompile", "blame": "llvm", "signature": "instcombine: a wrong value, rewriting overflow check, undef", "llvm": "22.1.0", "status": "open", "note": "A product with a constant is distributed over a sum, so an undef lane of the constant is used twice.", "triage": {"harm": "poison", "confirmed": "LangRef, Undefined Values: each use of undef may differ, so 0 times it is 0 and the sum of two uses is not", "from_c": "Not reached: it takes an undef operand, and to compute with an uninitialised value is undefined in C", "found": "campaign", "tracker": "none found"}}
 
 declare { <2 x i8>, <2 x i1> } @llvm.umul.with.overflow.v2i8(<2 x i8>, <2 x i8>)
 

@@ -51,7 +51,7 @@
 ; WRONG-NEXT: !{{[0-9]+}} = distinct !{!{{[0-9]+}}, !"LVerDomain"}
 ; WRONG-NEXT: !{{[0-9]+}} = !{!{{[0-9]+}}}
 ; WRONG-NEXT: !{{[0-9]+}} = distinct !{!{{[0-9]+}}, !{{[0-9]+}}}
-; difftest: {"format": 1, "target": "opt", "settings": {"passes": "loop-versioning"}, "verdict": "miscompile", "blame": "llvm", "signature": "loop-versioning: new poison, in code with store", "llvm": "22.1.0", "status": "open", "note": "A loop's runtime check branches on pointers that the loop might never have used, and that may be poison.", "triage": {"harm": "poison", "confirmed": "LangRef, Poison Values: a branch on poison is undefined behaviour, and the input never used the pointer", "from_c": "Not tried: it takes a poison value that a defined C program does not compute", "found": "campaign", "tracker": "none found"}}
+; difftest: {"format": 1, "target": "opt", "settings": {"passes": "loop-versioning"}, "verdict": "miscompile", "blame": "llvm", "signature": "loop-versioning: a runtime check branches on poison", "llvm": "22.1.0", "status": "open", "note": "A loop's runtime check branches on pointers that the loop might never have used, and that may be poison.", "triage": {"harm": "poison", "confirmed": "LangRef, Poison Values: a branch on poison is undefined behaviour, and the input never used the pointer", "from_c": "Only in the IR of clang -O2, with -march=x86-64-v3, by a conditional store whose offset is a shift that may be too wide; the program runs right", "found": "campaign", "tracker": "none found"}}
 
 define void @f(ptr %a, ptr %b) {
 entry:

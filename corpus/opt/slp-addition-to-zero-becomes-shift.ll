@@ -16,7 +16,7 @@
 ; WRONG-NEXT: declare <2 x i8> @llvm.smax.v2i8(<2 x i8>, <2 x i8>) #{{[0-9]+}}
 ; WRONG-EMPTY:
 ; WRONG-NEXT: attributes #{{[0-9]+}} = { nocallback nocreateundeforpoison nofree nosync nounwind speculatable willreturn memory(none) }
-; difftest: {"format": 1, "target": "opt", "settings": {"passes": "slp-vectorizer"}, "verdict": "miscompile", "blame": "llvm", "signature": "slp-vectorizer: a wrong value, rewriting min/max, shift", "llvm": "22.1.0", "status": "open", "note": "An addition to zero joins a bundle of shifts with its operands in the same order, so zero is shifted by the value.", "triage": {"harm": "value", "confirmed": "native: it returns 1 after the pass, and 3 before", "from_c": "Not tried: -O2 removes an addition to zero before this pass", "found": "campaign", "tracker": "none found"}}
+; difftest: {"format": 1, "target": "opt", "settings": {"passes": "slp-vectorizer"}, "verdict": "miscompile", "blame": "llvm", "signature": "slp-vectorizer: a wrong value, rewriting min/max, shift", "llvm": "22.1.0", "status": "open", "note": "An addition to zero joins a bundle of shifts with its operands in the same order, so zero is shifted by the value.", "triage": {"harm": "value", "confirmed": "native: it returns 1 after the pass, and 3 before", "from_c": "Not reached with copies beside shifts, products or masks: -O2 removes an addition of zero before this pass", "found": "campaign", "tracker": "none found"}}
 
 declare i8 @llvm.smax.i8(i8, i8)
 

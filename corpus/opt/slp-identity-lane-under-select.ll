@@ -4,7 +4,7 @@
 ; WRONG-NEXT: %v5 = add i8 0, 0
 ; WRONG-NEXT: ret i8 %v5
 ; WRONG-NEXT: }
-; difftest: {"format": 1, "target": "opt", "llvm_options": ["-slp-threshold=-50"], "settings": {"passes": "slp-vectorizer"}, "verdict": "miscompile", "blame": "llvm", "signature": "slp-vectorizer: a wrong value, rewriting select", "llvm": "22.1.0", "status": "open", "upstream": "https://github.com/llvm/llvm-project/issues/180456", "note": "An addition of zero joins a bundle of other operations with zero as its operand: here of ands.", "triage": {"harm": "value", "confirmed": "native: it returns 0 after the pass, and 1 before", "from_c": "Not tried: -O2 removes an addition of zero before this pass", "found": "campaign"}}
+; difftest: {"format": 1, "target": "opt", "llvm_options": ["-slp-threshold=-50"], "settings": {"passes": "slp-vectorizer"}, "verdict": "miscompile", "blame": "llvm", "signature": "slp-vectorizer: a wrong value, rewriting select", "llvm": "22.1.0", "status": "open", "upstream": "https://github.com/llvm/llvm-project/issues/180456", "note": "An addition of zero joins a bundle of other operations with zero as its operand: here of ands.", "triage": {"harm": "value", "confirmed": "native: it returns 0 after the pass, and 1 before", "from_c": "Not reached with copies beside shifts, products or masks: -O2 removes an addition of zero before this pass", "found": "campaign"}}
 
 define i8 @f() {
 entry:

@@ -14,7 +14,7 @@
 ; WRONG-NEXT: bb2:{{.*}}
 ; WRONG-NEXT: ret void
 ; WRONG-NEXT: }
-; difftest: {"format": 1, "target": "opt", "settings": {"passes": "slp-vectorizer"}, "verdict": "miscompile", "blame": "llvm", "signature": "slp-vectorizer: new poison, rewriting arithmetic", "llvm": "22.1.0", "status": "open", "upstream": "https://github.com/llvm/llvm-project/issues/64099", "note": "An insertion into an undef vector becomes a shuffle whose other lanes are poison.", "triage": {"harm": "poison", "confirmed": "LangRef, Undefined Values: undef may become any value, but not poison", "from_c": "Not tried", "found": "campaign"}}
+; difftest: {"format": 1, "target": "opt", "settings": {"passes": "slp-vectorizer"}, "verdict": "miscompile", "blame": "llvm", "signature": "slp-vectorizer: new poison, rewriting arithmetic", "llvm": "22.1.0", "status": "open", "upstream": "https://github.com/llvm/llvm-project/issues/64099", "note": "An insertion into an undef vector becomes a shuffle whose other lanes are poison.", "triage": {"harm": "poison", "confirmed": "LangRef, Undefined Values: undef may become any value, but not poison", "from_c": "Not reached with vectors of which two lanes are set", "found": "campaign"}}
 
 target triple = "x86_64-apple-darwin13.3.0"
 

@@ -12,7 +12,7 @@
 ; WRONG-NEXT: }
 ; WRONG-EMPTY:
 ; WRONG-NEXT: attributes #{{[0-9]+}} = { nocallback nofree nounwind willreturn memory(argmem: readwrite) }
-; difftest: {"format": 1, "target": "opt", "settings": {"passes": "instcombine<no-verify-fixpoint>"}, "verdict": "miscompile", "blame": "llvm", "signature": "instcombine: new poison, rewriting copy", "llvm": "22.1.0", "status": "open", "note": "A small memcpy becomes an integer load and store, so one poison byte spoils its neighbours.", "triage": {"harm": "poison", "confirmed": "LangRef, 'llvm.memcpy' Intrinsic: it copies bytes, where an integer load is poison if any byte is", "from_c": "Not tried", "found": "campaign", "tracker": "none found"}}
+; difftest: {"format": 1, "target": "opt", "settings": {"passes": "instcombine<no-verify-fixpoint>"}, "verdict": "miscompile", "blame": "llvm", "signature": "instcombine: new poison, rewriting copy", "llvm": "22.1.0", "status": "open", "upstream": "https://github.com/llvm/llvm-project/issues/176685", "note": "A small memcpy becomes an integer load and store, so one poison byte spoils its neighbours.", "triage": {"harm": "poison", "confirmed": "LangRef, 'llvm.memcpy' Intrinsic: it copies bytes, where an integer load is poison if any byte is", "from_c": "Only in the IR of clang -O2, by a shuffle with an unspecified lane; the program runs right", "found": "campaign"}}
 
 @g41 = external global i16
 

@@ -8,7 +8,7 @@
 ; WRONG-NEXT: }
 ; WRONG-EMPTY:
 ; WRONG-NEXT: attributes #{{[0-9]+}} = { nocallback nofree nosync nounwind speculatable willreturn memory(none) }
-; difftest: {"format": 1, "target": "opt", "settings": {"passes": "instcombine<no-verify-fixpoint>", "effort": "quick"}, "verdict": "miscompile", "blame": "llvm", "signature": "instcombine: wrong for an undef argument, rewriting abs", "llvm": "22.1.0", "status": "open", "note": "The square of an absolute value becomes the square of the value, whose two uses may differ in sign if it is undef.", "triage": {"harm": "poison", "confirmed": "LangRef, Undefined Values: each use of undef may differ, and 1 times -1 is no product of two absolute values", "from_c": "Not tried: it takes an undef that clang does not emit for a defined program", "found": "campaign", "tracker": "none found"}}
+; difftest: {"format": 1, "target": "opt", "settings": {"passes": "instcombine<no-verify-fixpoint>", "effort": "quick"}, "verdict": "miscompile", "blame": "llvm", "signature": "instcombine: wrong for an undef argument, rewriting abs", "llvm": "22.1.0", "status": "open", "note": "The square of an absolute value becomes the square of the value, whose two uses may differ in sign if it is undef.", "triage": {"harm": "poison", "confirmed": "LangRef, Undefined Values: each use of undef may differ, and 1 times -1 is no product of two absolute values", "from_c": "Not reached: it takes an undef operand, and to compute with an uninitialised value is undefined in C", "found": "campaign", "tracker": "none found"}}
 
 declare <2 x i2> @llvm.abs.v2i2(<2 x i2>, i1)
 

@@ -13,7 +13,7 @@
 ; WRONG-NEXT: }
 ; WRONG-EMPTY:
 ; WRONG-NEXT: attributes #{{[0-9]+}} = { nocallback nocreateundeforpoison nofree nosync nounwind speculatable willreturn memory(none) }
-; difftest: {"format": 1, "target": "opt", "settings": {"passes": "instcombine<no-verify-fixpoint>"}, "verdict": "miscompile", "blame": "llvm", "signature": "instcombine: new poison, rewriting min/max", "llvm": "22.1.0", "status": "open", "upstream": "https://github.com/llvm/llvm-project/issues/86261", "note": "A store of undef is deleted, although the memory may hold poison.", "triage": {"harm": "poison", "confirmed": "LangRef, Undefined Values: undef may become any value, but not poison", "from_c": "Not tried: it takes a poison value that a defined C program does not compute", "found": "campaign"}}
+; difftest: {"format": 1, "target": "opt", "settings": {"passes": "instcombine<no-verify-fixpoint>"}, "verdict": "miscompile", "blame": "llvm", "signature": "instcombine: new poison, rewriting min/max", "llvm": "22.1.0", "status": "open", "upstream": "https://github.com/llvm/llvm-project/issues/86261", "note": "A store of undef is deleted, although the memory may hold poison.", "triage": {"harm": "poison", "confirmed": "LangRef, Undefined Values: undef may become any value, but not poison", "from_c": "Not reached: only a read of the uninitialised value, which is undefined in C, could tell", "found": "campaign"}}
 
 declare i8 @llvm.umax.i8(i8, i8)
 

@@ -5,7 +5,7 @@
 ; WRONG-NEXT: %spec.select = select i1 %cond, i8 0, i8 %b
 ; WRONG-NEXT: ret i8 %spec.select
 ; WRONG-NEXT: }
-; difftest: {"format": 1, "target": "opt", "settings": {"passes": "simplifycfg<hoist-common-insts;sink-common-insts>"}, "verdict": "miscompile", "blame": "llvm", "signature": "simplifycfg: new poison, rewriting switch, undef", "llvm": "22.1.0", "status": "open", "upstream": "https://github.com/llvm/llvm-project/pull/189966", "note": "An empty block whose value for a phi is undef is merged into an edge whose value may be poison.", "triage": {"harm": "poison", "confirmed": "LangRef, Undefined Values: undef may become any value, but not poison", "from_c": "Not tried: it takes a poison value that a defined C program does not compute", "found": "campaign"}}
+; difftest: {"format": 1, "target": "opt", "settings": {"passes": "simplifycfg<hoist-common-insts;sink-common-insts>"}, "verdict": "miscompile", "blame": "llvm", "signature": "simplifycfg: new poison, rewriting switch, undef", "llvm": "22.1.0", "status": "open", "upstream": "https://github.com/llvm/llvm-project/pull/189966", "note": "An empty block whose value for a phi is undef is merged into an edge whose value may be poison.", "triage": {"harm": "value", "confirmed": "native: the C program prints 0 at -O2, and 2 at -O0", "from_c": "clang -O2, by returning a struct with one member unset, where another case would set it to a shift that is too wide", "found": "campaign"}}
 
 define i8 @f(i8 %a, i8 %b) {
 entry:

@@ -13,7 +13,7 @@
 ; WRONG-NEXT: declare void @llvm.memcpy.p0.p0.i64(ptr noalias writeonly captures(none), ptr noalias readonly captures(none), i64, i1 immarg) #{{[0-9]+}}
 ; WRONG-EMPTY:
 ; WRONG-NEXT: attributes #{{[0-9]+}} = { nocallback nofree nounwind willreturn memory(argmem: readwrite) }
-; difftest: {"format": 1, "target": "opt", "settings": {"passes": "instcombine<no-verify-fixpoint>"}, "verdict": "miscompile", "blame": "llvm", "signature": "instcombine: unjustified dereferenceable, rewriting call", "llvm": "22.1.0", "status": "open", "note": "The source of a bounded string copy is declared dereferenceable up to a terminator that it does not have.", "triage": {"harm": "poison", "confirmed": "LangRef, Parameter Attributes: dereferenceable(4) on an object of 3 bytes is undefined behaviour", "from_c": "Not tried", "found": "campaign", "tracker": "none found"}}
+; difftest: {"format": 1, "target": "opt", "settings": {"passes": "instcombine<no-verify-fixpoint>"}, "verdict": "miscompile", "blame": "llvm", "signature": "instcombine: unjustified dereferenceable, rewriting call", "llvm": "22.1.0", "status": "open", "note": "The source of a bounded string copy is declared dereferenceable up to a terminator that it does not have.", "triage": {"harm": "poison", "confirmed": "LangRef, Parameter Attributes: dereferenceable(4) on an object of 3 bytes is undefined behaviour", "from_c": "Only in the IR of clang -O2, by stpncpy from an array without a terminator; the program runs right", "found": "campaign", "tracker": "none found"}}
 
 @g = constant [3 x i8] c"123"
 

@@ -9,7 +9,7 @@
 ; WRONG-NEXT: bb2:{{.*}}
 ; WRONG-NEXT: ret void
 ; WRONG-NEXT: }
-; difftest: {"format": 1, "target": "opt", "settings": {"passes": "indvars"}, "verdict": "miscompile", "blame": "llvm", "signature": "indvars: calls, rewriting arithmetic", "llvm": "22.1.0", "status": "open", "upstream": "https://github.com/llvm/llvm-project/issues/175729", "note": "Scalar evolution gives a recurrence the nuw of an increment whose poison nothing uses, and an exit test that folds to the same recurrence inherits it.", "triage": {"harm": "value", "confirmed": "native: it never returns after the pass, and does before", "from_c": "Not tried: it takes a poison value that a defined C program does not compute", "found": "campaign"}}
+; difftest: {"format": 1, "target": "opt", "settings": {"passes": "indvars"}, "verdict": "miscompile", "blame": "llvm", "signature": "indvars: calls, rewriting arithmetic", "llvm": "22.1.0", "status": "open", "upstream": "https://github.com/llvm/llvm-project/issues/175729", "note": "Scalar evolution gives a recurrence the nuw of an increment whose poison nothing uses, and an exit test that folds to the same recurrence inherits it.", "triage": {"harm": "value", "confirmed": "native: it never returns after the pass, and does before", "from_c": "Not reached with a second counter that is only sometimes advanced: an overflow that happens is already undefined in C", "found": "campaign"}}
 
 define void @f() {
 entry:

@@ -27,7 +27,7 @@
 ; WRONG-NEXT: !{{[0-9]+}} = distinct !{!{{[0-9]+}}, !{{[0-9]+}}, !{{[0-9]+}}}
 ; WRONG-NEXT: !{{[0-9]+}} = !{!"llvm.loop.isvectorized", i32 1}
 ; WRONG-NEXT: !{{[0-9]+}} = !{!"llvm.loop.unroll.runtime.disable"}
-; difftest: {"format": 1, "target": "opt", "settings": {"passes": "loop-vectorize"}, "verdict": "miscompile", "blame": "llvm", "signature": "loop-vectorize: unjustified nsw on add", "llvm": "22.1.0", "status": "open", "note": "A widened induction keeps the flags of the scalar one's increment: its step is the width times as long, and that product may overflow.", "triage": {"harm": "poison", "confirmed": "LangRef, 'add' Instruction: with nsw, -1 plus the widened step of -128 is poison, where the scalar loop reaches 127", "from_c": "Not tried", "found": "campaign", "tracker": "none found"}}
+; difftest: {"format": 1, "target": "opt", "settings": {"passes": "loop-vectorize"}, "verdict": "miscompile", "blame": "llvm", "signature": "loop-vectorize: unjustified nsw on add", "llvm": "22.1.0", "status": "open", "note": "A widened induction keeps the flags of the scalar one's increment: its step is the width times as long, and that product may overflow.", "triage": {"harm": "value", "confirmed": "native: the C program prints 1 at -O2, and 0 at -O0", "from_c": "clang -O2 -march=x86-64-v3, by a counter with a long step, in a loop whose pragma asks for a folded tail", "found": "campaign", "tracker": "none found"}}
 
 define void @f(ptr %a) {
 entry:

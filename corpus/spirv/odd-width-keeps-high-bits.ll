@@ -8,7 +8,7 @@
 ; WRONG-NEXT: %7 = OpShiftRightLogical %2 %5 %4
 ; WRONG-NEXT: OpReturnValue %7
 ; WRONG-NEXT: OpFunctionEnd
-; difftest: {"format": 1, "target": "spirv", "verdict": "miscompile", "blame": "llvm", "signature": "behaviour changed: value, in an integer of odd width", "llvm": "22.1.0", "status": "open", "upstream": "https://github.com/llvm/llvm-project/pull/191393", "note": "An integer of odd width is given a wider type, and its high bits are neither cleared nor made the sign.", "triage": {"harm": "value", "confirmed": "native, through Khronos's translator: the C program gives 8388608, not 0", "from_c": "By _BitInt(24)", "found": "aided"}}
+; difftest: {"format": 1, "target": "spirv", "verdict": "miscompile", "blame": "llvm", "signature": "behaviour changed: value, in an integer of odd width", "llvm": "22.1.0", "status": "open", "upstream": "https://github.com/llvm/llvm-project/pull/191393", "note": "An integer of odd width is given a wider type: its high bits are neither cleared nor made the sign.", "triage": {"harm": "value", "confirmed": "native, through Khronos's translator: the C program gives 8388608, not 0", "from_c": "By _BitInt(24)", "found": "aided"}}
 
 target triple = "spirv64-unknown-unknown"
 

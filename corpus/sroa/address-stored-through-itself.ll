@@ -10,7 +10,7 @@
 ; WRONG-NEXT: %r = load i8, ptr %field, align 1
 ; WRONG-NEXT: ret i8 %r
 ; WRONG-NEXT: }
-; difftest: {"format": 1, "target": "sroa", "verdict": "miscompile", "blame": "llvm", "signature": "an address that is stored through itself escapes unnoticed", "llvm": "22.1.0", "status": "open", "note": "The walk from a phi or select misses a store of that same address through it: the slot is split although it escapes.", "triage": {"harm": "value", "confirmed": "native: returns stack garbage, not 1", "from_c": "Not in two attempts with a self-referring struct behind nested conditionals.", "found": "campaign", "tracker": "none found"}}
+; difftest: {"format": 1, "target": "sroa", "verdict": "miscompile", "blame": "llvm", "signature": "an address that is stored through itself escapes unnoticed", "llvm": "22.1.0", "status": "open", "note": "The walk from a phi or select misses a store of that same address through it: the slot is split although it escapes.", "triage": {"harm": "value", "confirmed": "native: returns stack garbage, not 1", "from_c": "Not reached in five attempts with a self-referring struct or array behind conditionals", "found": "campaign", "tracker": "none found"}}
 
 define i8 @f(i1 noundef %c) {
   %first = alloca [9 x i8], align 8

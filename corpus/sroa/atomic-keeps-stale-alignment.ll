@@ -6,7 +6,7 @@
 ; WRONG-NEXT: store volatile i16 0, ptr %slot.sroa.0, align 2
 ; WRONG-NEXT: ret void
 ; WRONG-NEXT: }
-; difftest: {"format": 1, "target": "sroa", "settings": {"mode": "modify-cfg"}, "verdict": "miscompile", "blame": "llvm", "signature": "undefined behaviour: misaligned atomic access", "llvm": "22.1.0", "status": "open", "note": "A volatile atomic access keeps its alignment although its slot now starts at another offset.", "triage": {"harm": "poison", "confirmed": "LangRef: 'store' Instruction, by which overestimating the alignment is undefined behaviour", "from_c": "Not tried: it needs a volatile atomic byte that overlaps a misaligned volatile store.", "found": "campaign", "tracker": "none found"}}
+; difftest: {"format": 1, "target": "sroa", "settings": {"mode": "modify-cfg"}, "verdict": "miscompile", "blame": "llvm", "signature": "undefined behaviour: misaligned atomic access", "llvm": "22.1.0", "status": "open", "note": "A volatile atomic access keeps its alignment although its slot now starts at another offset.", "triage": {"harm": "poison", "confirmed": "LangRef: 'store' Instruction, by which overestimating the alignment is undefined behaviour", "from_c": "Not reached with a union of a volatile atomic char and a packed short: clang gives the char an alignment of 1", "found": "campaign", "tracker": "none found"}}
 
 define void @f() {
   %slot = alloca i32

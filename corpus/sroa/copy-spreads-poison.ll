@@ -10,7 +10,7 @@
 ; WRONG-NEXT: declare void @llvm.memcpy.p0.p0.i64(ptr noalias writeonly captures(none), ptr noalias readonly captures(none), i64, i1 immarg) #{{[0-9]+}}
 ; WRONG-EMPTY:
 ; WRONG-NEXT: attributes #{{[0-9]+}} = { nocallback nofree nounwind willreturn memory(argmem: readwrite) }
-; difftest: {"format": 1, "target": "sroa", "settings": {"mode": "modify-cfg"}, "verdict": "miscompile", "blame": "llvm", "signature": "poison spreads when a copy becomes a load and a store", "llvm": "22.1.0", "status": "open", "note": "Poison is kept byte by byte in memory, but not in the values that replace it: a memcpy becomes a typed load and store, so one poison byte poisons its neighbours.", "triage": {"harm": "poison", "confirmed": "LangRef: Poison Values, by which bytes that hold no poison are not poison when they are loaded", "from_c": "Not tried: it needs poison in memory, and a later pass that acts on it.", "found": "campaign", "tracker": "none found"}}
+; difftest: {"format": 1, "target": "sroa", "settings": {"mode": "modify-cfg"}, "verdict": "miscompile", "blame": "llvm", "signature": "poison spreads when a copy becomes a load and a store", "llvm": "22.1.0", "status": "open", "note": "Poison is kept byte by byte in memory, but not in the values that replace it: a memcpy becomes a typed load and store, so one poison byte poisons its neighbours.", "triage": {"harm": "poison", "confirmed": "LangRef: Poison Values, by which bytes that hold no poison are not poison when they are loaded", "from_c": "Not reached in this form with a copy of a vector that has an unspecified lane", "found": "campaign", "tracker": "none found"}}
 
 define void @f(ptr %out) {
   %slot = alloca i16

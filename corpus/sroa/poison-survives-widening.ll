@@ -10,7 +10,7 @@
 ; WRONG-NEXT: %4 = bitcast i32 %slot.2.insert.insert to float
 ; WRONG-NEXT: ret float %4
 ; WRONG-NEXT: }
-; difftest: {"format": 1, "target": "sroa", "settings": {"mode": "modify-cfg"}, "verdict": "miscompile", "blame": "llvm", "signature": "poison survives integer widening", "llvm": "22.1.0", "status": "open", "upstream": "https://github.com/llvm/llvm-project/issues/109240", "note": "Poison is kept byte by byte in memory, but not in the values that replace it: narrow stores become masks and ors on a wide integer, so poison that they overwrite stays.", "triage": {"harm": "poison", "confirmed": "LangRef: Poison Values, by which bytes that hold no poison are not poison when they are loaded", "from_c": "Not tried: it needs poison in memory, and a later pass that acts on it.", "found": "campaign"}}
+; difftest: {"format": 1, "target": "sroa", "settings": {"mode": "modify-cfg"}, "verdict": "miscompile", "blame": "llvm", "signature": "poison survives integer widening", "llvm": "22.1.0", "status": "open", "upstream": "https://github.com/llvm/llvm-project/issues/109240", "note": "Poison is kept byte by byte in memory, but not in the values that replace it: narrow stores become masks and ors on a wide integer, so poison that they overwrite stays.", "triage": {"harm": "poison", "confirmed": "LangRef: Poison Values, by which bytes that hold no poison are not poison when they are loaded", "from_c": "Only in the IR of clang -O2, by a shuffle with an unspecified lane; the program runs right", "found": "campaign"}}
 
 target datalayout = "n8:16:32:64"
 

@@ -10,7 +10,7 @@
 ; WRONG-NEXT: declare void @llvm.memmove.p0.p0.i64(ptr writeonly captures(none), ptr readonly captures(none), i64, i1 immarg) #{{[0-9]+}}
 ; WRONG-EMPTY:
 ; WRONG-NEXT: attributes #{{[0-9]+}} = { nocallback nofree nounwind willreturn memory(argmem: readwrite) }
-; difftest: {"format": 1, "target": "sroa", "verdict": "miscompile", "blame": "llvm", "signature": "a memory intrinsic keeps a dereferenceable size that its slot has lost", "llvm": "22.1.0", "status": "open", "note": "A memory intrinsic that is pointed at a smaller slot gets a new alignment, but keeps its dereferenceable size.", "triage": {"harm": "poison", "confirmed": "LangRef: Parameter Attributes, dereferenceable, now claims more bytes than the slot has", "from_c": "Not tried: the attribute must exceed the length that is copied.", "found": "campaign", "tracker": "none found"}}
+; difftest: {"format": 1, "target": "sroa", "verdict": "miscompile", "blame": "llvm", "signature": "a memory intrinsic keeps a dereferenceable size that its slot has lost", "llvm": "22.1.0", "status": "open", "note": "A memory intrinsic that is pointed at a smaller slot gets a new alignment, but keeps its dereferenceable size.", "triage": {"harm": "poison", "confirmed": "LangRef: Parameter Attributes, dereferenceable, now claims more bytes than the slot has", "from_c": "Not reached with a memmove within a local array: the attribute must exceed the length that is copied", "found": "campaign", "tracker": "none found"}}
 
 define void @f() {
   %slot = alloca [4 x i8]

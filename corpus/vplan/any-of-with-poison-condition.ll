@@ -83,7 +83,7 @@
 ; WRONG-NEXT: %acc30.next.lcssa = phi i8 [ %acc30.next, %loop2 ], [ %rdx.select, %middle.block ], [ %rdx.select7, %vec.epilog.middle.block ]
 ; WRONG-NEXT: ret i8 %acc30.next.lcssa
 ; WRONG-NEXT: }
-; difftest: {"format": 1, "target": "vplan", "verdict": "miscompile", "blame": "llvm", "signature": "loop-vectorize: a wrong value, in a loop with an any-of reduction", "llvm": "22.1.0", "status": "open", "note": "An any-of reduction ors its conditions and freezes the result, so one that is poison spoils a result that a later iteration would have overwritten.", "triage": {"harm": "poison", "confirmed": "LangRef, 'select' Instruction: a true condition ignores the poison arm, where an or of conditions does not", "from_c": "Not tried: it takes a poison value that a defined C program does not compute", "found": "campaign", "tracker": "none found"}}
+; difftest: {"format": 1, "target": "vplan", "verdict": "miscompile", "blame": "llvm", "signature": "loop-vectorize: a wrong value, in a loop with an any-of reduction", "llvm": "22.1.0", "status": "open", "note": "An any-of reduction ors its conditions and freezes the result, so one that is poison spoils a result that a later iteration would have overwritten.", "triage": {"harm": "poison", "confirmed": "LangRef, 'select' Instruction: a true condition ignores the poison arm, where an or of conditions does not", "from_c": "Not reached: a condition that is poison is already undefined in C, and a guarded shift came out right", "found": "campaign", "tracker": "none found"}}
 
 define i8 @f() {
 entry:

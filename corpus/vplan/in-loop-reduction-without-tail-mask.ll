@@ -27,7 +27,7 @@
 ; WRONG-NEXT: !{{[0-9]+}} = distinct !{!{{[0-9]+}}, !{{[0-9]+}}, !{{[0-9]+}}}
 ; WRONG-NEXT: !{{[0-9]+}} = !{!"llvm.loop.isvectorized", i32 1}
 ; WRONG-NEXT: !{{[0-9]+}} = !{!"llvm.loop.unroll.runtime.disable"}
-; difftest: {"format": 1, "target": "vplan", "llvm_options": ["-prefer-inloop-reductions"], "verdict": "miscompile", "blame": "llvm", "signature": "loop-vectorize: a wrong value, in a loop with a reduction", "llvm": "22.1.0", "status": "open", "note": "An in-loop reduction of a loop that is only interleaved is not masked when the tail is folded, so it adds iterations past the end.", "triage": {"harm": "value", "confirmed": "native: it returns 4 after the pass, and 3 before", "from_c": "Not tried: it takes -prefer-inloop-reductions and a hint to interleave without vectorising", "found": "campaign", "tracker": "none found"}}
+; difftest: {"format": 1, "target": "vplan", "llvm_options": ["-prefer-inloop-reductions"], "verdict": "miscompile", "blame": "llvm", "signature": "loop-vectorize: a wrong value, in a loop with a reduction", "llvm": "22.1.0", "status": "open", "note": "An in-loop reduction of a loop that is only interleaved is not masked when the tail is folded, so it adds iterations past the end.", "triage": {"harm": "value", "confirmed": "native: it returns 4 after the pass, and 3 before", "from_c": "Only with -mllvm -prefer-inloop-reductions, by a sum whose pragma asks for width 1, interleaving and a folded tail", "found": "campaign", "tracker": "none found"}}
 
 define i8 @f() {
 entry:

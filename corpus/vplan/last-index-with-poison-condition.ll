@@ -41,7 +41,7 @@
 ; WRONG-NEXT: !{{[0-9]+}} = distinct !{!{{[0-9]+}}, !{{[0-9]+}}, !{{[0-9]+}}}
 ; WRONG-NEXT: !{{[0-9]+}} = !{!"llvm.loop.isvectorized", i32 1}
 ; WRONG-NEXT: !{{[0-9]+}} = !{!"llvm.loop.unroll.runtime.disable"}
-; difftest: {"format": 1, "target": "vplan", "verdict": "miscompile", "blame": "llvm", "signature": "loop-vectorize: new poison, in a loop with a reduction, select", "llvm": "22.1.0", "status": "open", "note": "A search for the last index takes the maximum over its parts, so a poison condition spoils a result that a later iteration would have overwritten.", "triage": {"harm": "poison", "confirmed": "LangRef, 'select' Instruction: the arm that is not chosen may be poison, where a maximum is poison if any part is", "from_c": "Not tried: it takes a poison value that a defined C program does not compute", "found": "campaign", "tracker": "none found"}}
+; difftest: {"format": 1, "target": "vplan", "verdict": "miscompile", "blame": "llvm", "signature": "loop-vectorize: new poison, in a loop with a reduction, select", "llvm": "22.1.0", "status": "open", "note": "A search for the last index takes the maximum over its parts, so a poison condition spoils a result that a later iteration would have overwritten.", "triage": {"harm": "poison", "confirmed": "LangRef, 'select' Instruction: the arm that is not chosen may be poison, where a maximum is poison if any part is", "from_c": "Not reached: a condition that is poison is already undefined in C, and a guarded shift came out right", "found": "campaign", "tracker": "none found"}}
 
 define i32 @f(ptr %a) {
 entry:

@@ -274,7 +274,7 @@
 ; WRONG-NEXT: bb2:{{.*}}
 ; WRONG-NEXT: ret i8 %160
 ; WRONG-NEXT: }
-; difftest: {"format": 1, "target": "vplan", "verdict": "miscompile", "blame": "llvm", "signature": "loop-vectorize: new poison, in a loop with predication, call", "llvm": "22.1.0", "status": "open", "note": "The phi after a predicated call that returns a struct takes the aggregate from before the last field was inserted, so that field is poison.", "triage": {"harm": "poison", "confirmed": "LangRef, Poison Values: the field that is returned is never inserted into the poison aggregate", "from_c": "Not tried", "found": "campaign", "tracker": "none found"}}
+; difftest: {"format": 1, "target": "vplan", "verdict": "miscompile", "blame": "llvm", "signature": "loop-vectorize: new poison, in a loop with predication, call", "llvm": "22.1.0", "status": "open", "note": "The phi after a predicated call that returns a struct takes the aggregate from before the last field was inserted, so that field is poison.", "triage": {"harm": "poison", "confirmed": "LangRef, Poison Values: the field that is returned is never inserted into the poison aggregate", "from_c": "Not reached: it takes a vector variant of a call that returns a struct and is not speculatable, which clang does not declare", "found": "campaign", "tracker": "none found"}}
 
 declare { i8, i8 } @library8(i8)
 

@@ -37,7 +37,8 @@ def test_the_list_is_ranked_and_counts_a_cause_once(tmp_path):
     (tmp_path / "corpus" / "sroa" / "d.c").write_text("")
     (tmp_path / "README.md").write_text("| [Faults in LLVM 22](docs/findings.md) | many |\n")
     page, readme = findings_tables.written(tmp_path).values()
-    assert re.findall(r"corpus/\w+/([\w.]+)", page) == ["d.ll", "d.c", "c.ll", "b.ll", "a.ll"]
+    assert re.findall(r"corpus/\w+/([\w.]+)", page) == ["d.ll", "d.c", "c.ll", "b.ll"]
+    assert page.endswith("(../corpus/sroa): a.\n")
     assert r"Spreads \| poison." in page
     assert "| 4 causes, 3 of them miscompiles" in readme
 
@@ -46,4 +47,4 @@ def test_the_list_of_the_packaged_corpus_links_to_its_files():
     root = packaged_corpus().parent
     links = re.findall(r"\]\(\.\./(.*?)\)", findings_tables.written(root)[root / "docs/findings.md"])
     assert links
-    assert all((root / link).is_file() for link in links)
+    assert all((root / link).exists() for link in links)
