@@ -26,13 +26,16 @@ def calling(callee, *arguments, then=""):
     }}"""
 
 
+RELOADED = calling(IMAGE_DIM, "ptr %image").replace("%result", "%image = load ptr, ptr %p\n%result")
+
+
 @pytest.mark.parametrize(
     "text",
     [
         calling(IMAGE_DIM, "i8 0"),
         calling(IMAGE_DIM, "ptr %p", then="%byte = load i8, ptr %p"),
         calling(IMAGE_DIM, "ptr null"),
-        calling(IMAGE_DIM, "ptr %image").replace("%result", "%image = load ptr, ptr %p\n%result"),
+        RELOADED,
         calling(IMAGE_DIM, "ptr %p", then="call <2 x i32> @_Z13get_image_dim14ocl_image2d_rw(ptr %p)"),
         calling(IMAGE_DIM, "ptr %p", then="%next = getelementptr i8, ptr %p, i32 1"),
         calling(IMAGE_DIM, "ptr %slot").replace("%result =", "%slot = alloca i8\n %result ="),
@@ -56,6 +59,7 @@ def test_a_misuse_is_seen(text):
     "text",
     [
         calling(IMAGE_DIM, "ptr %p"),
+        RELOADED.replace(") {", ") !kernel_arg_type !{} {"),
         calling(VLOAD, "i64 0", "ptr addrspace(1) %q", then="%address = ptrtoint ptr %p to i32"),
         calling("@_ZN5Shape4areaEi", "ptr %p", "i32 %n"),
         calling("@_Z5width8interval", "ptr %p"),

@@ -118,7 +118,7 @@ def _handle_arguments(call: Call) -> Iterator[tuple[Value, str]]:
 
 def _is_plain_pointer(handle: Value, kind: str) -> bool:
     """A handle is no address. An image is a parameter, which may be reloaded if metadata gives its type."""
-    is_reloaded = isinstance(handle, Load) and "kernel_arg_type" in handle.function.metadata
+    is_reloaded = isinstance(handle, Load) and "kernel_arg_type" in dict(handle.function.metadata)
     if kind.startswith("ocl_image") and not (isinstance(handle, Argument) or is_reloaded):
         return True
     users = handle.iter_users()
