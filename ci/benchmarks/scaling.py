@@ -42,6 +42,57 @@ def table(size: int) -> str:
     return f"@table = constant [{100 * size} x i32] [{words}]\n{functions(1)}"
 
 
+def variables(size: int) -> str:
+    """Each refers to the one before, and one function reads them all."""
+    defined = "".join(f"@g{i + 1} = global {{ i32, ptr }} {{ i32 {i}, ptr @g{i} }}\n" for i in range(size))
+    reads = "".join(f"%v{i} = load i32, ptr @g{i}\n%s{i + 1} = xor i32 %s{i}, %v{i}\n" for i in range(size))
+    return f"@g0 = global i32 0\n{defined}{_with_a_slot(reads, f'%s{size}')}"
+
+
+def switch(size: int) -> str:
+    cases = "".join(f"i32 {i * i}, label %c{i}\n" for i in range(size))
+    arms = "".join(f"c{i}:\nstore i32 {i * 7919}, ptr %a\nbr label %end\n" for i in range(size))
+    return _with_a_slot(f"switch i32 %x, label %end [{cases}]\n{arms}end:\n%r = load i32, ptr %a\n", "%r")
+
+
+def nest(size: int) -> str:
+    heads = "".join(f"br label %h{i}\nh{i}:\n" for i in range(size))
+    latches = "".join(
+        f"%v{i} = load i32, ptr %a\n%w{i} = add i32 %v{i}, 1\nstore i32 %w{i}, ptr %a\n"
+        f"%c{i} = icmp ult i32 %w{i}, 9\nbr i1 %c{i}, label %h{i}, label %e{i}\ne{i}:\n"
+        for i in reversed(range(size))
+    )
+    return _with_a_slot(heads + latches, "%w0")
+
+
+def uses(size: int) -> str:
+    """One block, in which the slot and the argument have a use in every step."""
+    steps = "".join(
+        f"%v{i} = load i32, ptr %a\n%w{i} = xor i32 %v{i}, %x\n%s{i + 1} = mul i32 %w{i}, {2 * i + 5}\n"
+        f"store i32 %s{i + 1}, ptr %a\n"
+        for i in range(size)
+    )
+    return _with_a_slot(steps, f"%s{size}")
+
+
+def fields(size: int) -> str:
+    """One slot that is cut into many."""
+    steps = "".join(
+        f"%p{i} = getelementptr i32, ptr %all, i64 {i}\n%v{i} = load i32, ptr %p{i}\n"
+        f"%s{i + 1} = xor i32 %s{i}, %v{i}\nstore i32 %s{i}, ptr %p{i}\n"
+        for i in range(size)
+    )
+    clear = f"call void @llvm.memset.p0.i64(ptr %all, i8 1, i64 {4 * size}, i1 false)\n"
+    return _with_a_slot(f"%all = alloca [{size} x i32]\n{clear}{steps}", f"%s{size}")
+
+
+def _with_a_slot(body: str, result: str) -> str:
+    return (
+        "define i32 @f(i32 %x) {\n%a = alloca i32\nstore i32 %x, ptr %a\n%y = load i32, ptr %a\n"
+        f"%s0 = mul i32 %y, 3\n{body}ret i32 {result}\n}}\n"
+    )
+
+
 def loop(size: int) -> str:
     steps = "".join(f"%s{i + 1} = {('mul', 'xor')[i % 2]} i32 %s{i}, {i + 3}\n" for i in range(size))
     return (
@@ -65,14 +116,9 @@ def phis(size: int) -> str:
 
 
 _ANY = ("check in.ll --target sroa", "sroa in.ll", "dis in.bc", "reduce in.ll -o out.ll -j1 --test ./test")
+_ALL = ("opt -passes=sroa", *_ANY, "check in.ll --passes instcombine", "check in.bc --target bitcode")
 SHAPES: dict[Callable[[int], str], tuple[str, ...]] = {
-    functions: (
-        "opt -passes=sroa",
-        *_ANY,
-        "check in.ll --passes instcombine",
-        "check in.bc --target bitcode",
-    ),
-    blocks: ("opt -passes=sroa", *_ANY, "check in.ll --passes instcombine", "check in.bc --target bitcode"),
+    **dict.fromkeys((functions, blocks, variables, switch, nest, uses, fields), _ALL),
     table: ("opt -passes=sroa", *_ANY),
     loop: ("opt -passes=loop-vectorize", "check in.ll --target vplan", "types in.ll --target vplan"),
     phis: ("llc -O0", "check in.ll --target spirv", "types in.ll --target spirv"),

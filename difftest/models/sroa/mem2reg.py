@@ -79,6 +79,7 @@ class _Promotion:
                 allocas[len(self.variables)] = allocas[-1]
                 allocas.pop()
         if self.variables:
+            self._place_phis()
             self._rename()
             for variable in self.variables.values():
                 if variable.debug:
@@ -90,7 +91,7 @@ class _Promotion:
         self.state.records.erase(self.spent_records)
 
     def _prepare(self, alloca: Alloca) -> bool:
-        """Promote the alloca by a shortcut and say so, or else place its phis."""
+        """Promote the alloca by a shortcut and say so, or else make it a variable."""
         state = self.state
         self._drop_markers(alloca)
         accesses = [user for user in alloca.users if isinstance(user, Instruction)]
@@ -101,7 +102,7 @@ class _Promotion:
         in_one_block = len({access.block for access in accesses}) <= 1
         only_store = len(stores) == 1 and self._forward_only_store(alloca, stores[0])
         if not only_store and not (in_one_block and self._forward_within_block(alloca)):
-            self._place_phis(_Variable(alloca, debug, Undef(alloca.allocated_type)))
+            self.variables[alloca] = _Variable(alloca, debug, Undef(alloca.allocated_type))
             return False
         for store in stores:
             if debug:
@@ -171,19 +172,19 @@ class _Promotion:
             assume = self.state.run.intrinsic("assume", FunctionType(VOID, [I1]))
             Call.to(assume, not_null).insert_after(not_null)
 
-    def _place_phis(self, variable: _Variable) -> None:
-        alloca, numbers = variable.alloca, self.state.block_numbers
+    def _place_phis(self) -> None:
+        numbers, variables = self.state.block_numbers, list(self.variables.values())
         attributes = self.state.function.attributes.function
         no_signed_zeros = attributes.get('"no-signed-zeros-fp-math"') == "true"
-        flags = ["nsz"] if no_signed_zeros and takes_fast_math(alloca.allocated_type) else []
-        for version, block in enumerate(
-            sorted(blocks_needing_phis(alloca, self.dominance), key=numbers.__getitem__)
-        ):
-            phi = block.prepend(Phi(alloca.allocated_type, flags=flags))
-            phi.name = f"{alloca.name}.{version}"
-            self.phis.setdefault(block, []).append((phi, variable))
-            self.numbered_phis[numbers[block], len(self.variables)] = phi
-        self.variables[alloca] = variable
+        needs = blocks_needing_phis([variable.alloca for variable in variables], self.dominance)
+        for number, variable in enumerate(variables):
+            type = variable.alloca.allocated_type
+            flags = ["nsz"] if no_signed_zeros and takes_fast_math(type) else []
+            for version, block in enumerate(sorted(needs[number], key=numbers.__getitem__)):
+                phi = block.prepend(Phi(type, flags=flags))
+                phi.name = f"{variable.alloca.name}.{version}"
+                self.phis.setdefault(block, []).append((phi, variable))
+                self.numbered_phis[numbers[block], number] = phi
 
     def _rename(self) -> None:
         entry = self.state.function.entry
