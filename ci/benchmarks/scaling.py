@@ -86,6 +86,16 @@ def fields(size: int) -> str:
     return _with_a_slot(f"%all = alloca [{size} x i32]\n{clear}{steps}", f"%s{size}")
 
 
+def effects(size: int) -> str:
+    """Calls and stores that the outside sees."""
+    steps = "".join(
+        f"%s{i + 1} = call i32 @g(i32 %s{i})\n%p{i} = getelementptr i32, ptr @out, i64 {i}\n"
+        f"store i32 %s{i}, ptr %p{i}\n"
+        for i in range(size)
+    )
+    return f"@out = external global [{size} x i32]\ndeclare i32 @g(i32)\n{_with_a_slot(steps, f'%s{size}')}"
+
+
 def _with_a_slot(body: str, result: str) -> str:
     return (
         "define i32 @f(i32 %x) {\n%a = alloca i32\nstore i32 %x, ptr %a\n%y = load i32, ptr %a\n"
@@ -118,7 +128,7 @@ def phis(size: int) -> str:
 _ANY = ("check in.ll --target sroa", "sroa in.ll", "dis in.bc", "reduce in.ll -o out.ll -j1 --test ./test")
 _ALL = ("opt -passes=sroa", *_ANY, "check in.ll --passes instcombine", "check in.bc --target bitcode")
 SHAPES: dict[Callable[[int], str], tuple[str, ...]] = {
-    **dict.fromkeys((functions, blocks, variables, switch, nest, uses, fields), _ALL),
+    **dict.fromkeys((functions, blocks, variables, switch, nest, uses, fields, effects), _ALL),
     table: ("opt -passes=sroa", *_ANY),
     loop: ("opt -passes=loop-vectorize", "check in.ll --target vplan", "types in.ll --target vplan"),
     phis: ("llc -O0", "check in.ll --target spirv", "types in.ll --target spirv"),

@@ -6,8 +6,9 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import Final
 
+from difftest.ir.dominators import reverse_post_order
 from difftest.ir.instructions import Instruction, Switch
-from difftest.ir.module import BasicBlock
+from difftest.ir.module import BasicBlock, Function
 from difftest.semantics.symbolic import accesses, calls, operations, pointers, promises, survey
 from difftest.semantics.symbolic.constraints import constrained
 from difftest.semantics.symbolic.run import RETURN, Event, Handler, Run, State
@@ -17,6 +18,7 @@ from difftest.semantics.symbolic.world import World
 
 MAX_INSTRUCTIONS: Final = 2000
 """Run in one function, counting each turn of a loop."""
+_TOO_LONG: Final = "a very long run"
 
 _HANDLERS: Final[dict[str, Handler]] = {
     **operations.HANDLERS,
@@ -26,6 +28,13 @@ _HANDLERS: Final[dict[str, Handler]] = {
     "store": accesses.store,
     "call": calls.call,
 }
+
+
+def refuse_if_long(*functions: Function) -> None:
+    """Before any work that grows faster than they do."""
+    for function in functions:
+        if sum(1 for block in reverse_post_order(function) for _ in block) > MAX_INSTRUCTIONS:
+            raise Unproved(_TOO_LONG)
 
 
 def execute(world: World, is_source: bool, turns: int) -> Run:
@@ -47,7 +56,7 @@ def execute(world: World, is_source: bool, turns: int) -> Run:
             continue
         steps += _run_block(run, block)
         if steps > MAX_INSTRUCTIONS:
-            raise Unproved("a very long run")
+            raise Unproved(_TOO_LONG)
         state = run.state
         for successor, condition in _ways_on(run, block.terminator).items():
             run.state = state.fork(condition)

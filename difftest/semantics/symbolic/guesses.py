@@ -34,6 +34,7 @@ class Guesser:
         self._comparison, (self._fails, self._observed) = comparison, failure
         self._ours, self._theirs = comparison.source.choices, comparison.target.choices
         present = set(walk([self._fails]))
+        self.size = len(present)
         self.open = [choice for choice in self._ours if choice in present]
         """The source's choices that matter."""
         self.made = [choice for choice in self._theirs if choice in present]

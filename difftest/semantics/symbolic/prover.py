@@ -29,6 +29,8 @@ from difftest.semantics.symbolic.values import Unproved
 TURNS: Final = 8
 """Of a loop whose count depends on the input."""
 _LONGEST_REPLAY: Final = 4000
+_MOST_TERMS: Final = 500_000
+"""In all the questions of a proof together. Each may hold most of the formula."""
 ALWAYS_UNDEFINED: Final = "the source is undefined on every input"
 NOT_REPRODUCED: Final = "the interpreter did not reproduce the solver's counterexample: a bug in difftest"
 
@@ -64,6 +66,7 @@ class Prover:
         self._functions, self._replay = (source, target), replay
         self._steps, self._solver = steps, Solver(steps)
         self._is_unreproduced = False
+        self._terms_left = _MOST_TERMS
 
     def prove(self, tested: Judgement) -> Judgement:
         """The interpreter's judgement made a proof, or else with why it is not."""
@@ -76,7 +79,7 @@ class Prover:
 
     def refute(self, tested: Judgement) -> Judgement:
         """The interpreter's judgement made a refutation, or else with anything more that was learnt."""
-        self._solver.steps = self._steps // 2
+        self._solver.steps, self._terms_left = self._steps // 2, _MOST_TERMS
         try:
             return replace(tested, unproved=_obstacle(self.seek_counterexample) or tested.unproved)
         except _Refuted as refuted:
@@ -107,6 +110,9 @@ class Prover:
         if (fails := failure.condition) is FALSE:
             return False
         guesser, probe = Guesser(comparison, failure), comparison.probe
+        self._terms_left -= guesser.size
+        if self._terms_left < 0:
+            raise Unproved("the formula is too large")
         guess = guesser.likeliest()
         known = comparison.facts & substitute(fails, guess)
         if not self._is_solved(comparison, Query(known), is_exact=not guesser.open and not guesser.made):

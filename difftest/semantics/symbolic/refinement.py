@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 from difftest.ir.module import Function
 from difftest.semantics.symbolic import promises
-from difftest.semantics.symbolic.execution import execute
+from difftest.semantics.symbolic.execution import execute, refuse_if_long
 from difftest.semantics.symbolic.memory import Byte
-from difftest.semantics.symbolic.rewriting import walk
+from difftest.semantics.symbolic.rewriting import linked_by
 from difftest.semantics.symbolic.run import Access, Event, Run
 from difftest.semantics.symbolic.terms import FALSE, TRUE, Term, all_of, any_of, const, eq, ult, unknown
 from difftest.semantics.symbolic.values import NOWHERE, WILD, Lane
@@ -32,6 +32,7 @@ class Comparison:
     """A failure speaks of the world, of both runs' choices, and of `probe`, the address of any one byte."""
 
     def __init__(self, source: Function, target: Function, turns: int, *, is_plain: bool) -> None:
+        refuse_if_long(source, target)
         self.world = world = World(source, target, is_plain=is_plain)
         self.source, self.target = (execute(world, is_source, turns) for is_source in (True, False))
         self.probe = unknown("probe", world.shapes.layout.pointer(world.address_space or 0).bits)
@@ -62,20 +63,22 @@ class Comparison:
 
     def separate_failures(self) -> list[Failure]:
         """No two turn on the same choice of the source, so each can be ruled out alone."""
-        groups: list[tuple[set[Term], list[Failure]]] = []
-        for failure in [Failure(self._cut), *self._failures]:
-            if failure.condition is not FALSE:
-                choices = {term for term in walk([failure.condition]) if term in self.source.choices}
-                linked = [group for group in groups if not choices.isdisjoint(group[0])]
-                groups = [group for group in groups if choices.isdisjoint(group[0])]
-                members = [each for _, others in linked for each in others]
-                groups.append((choices.union(*(group[0] for group in linked)), [*members, failure]))
-        merged = (_either(members) for _, members in groups)
+        failures = [each for each in (Failure(self._cut), *self._failures) if each.condition is not FALSE]
+        links = linked_by([each.condition for each in failures], self.source.choices)
+        groups: dict[Term | int, list[Failure]] = {}
+        for number, (failure, link) in enumerate(zip(failures, links, strict=True)):
+            key = number if link is None else link
+            groups[key] = groups.pop(key, [])  # A group stands where its last member does.
+            groups[key].append(failure)
+        merged = map(_either, groups.values())
         return [Failure(~self.source.undefined & condition, observed) for condition, observed in merged]
 
     def _mismatches(self, wanted: Event) -> Iterator[Failure]:
         guard, is_met = wanted.state.guard, FALSE
+        turn = wanted.state.count.value
         for actual in self.target.events:
+            if turn is not None and actual.state.count.value not in (turn, None):
+                continue
             is_turn = eq(wanted.state.count, actual.state.count)
             if actual.name == wanted.name and actual.promises <= wanted.promises and is_turn is not FALSE:
                 is_this = is_turn & (TRUE if actual.state.guard is guard else actual.state.guard)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Container, Iterable, Iterator, Mapping
 
 from difftest.semantics.symbolic import numbers
 from difftest.semantics.symbolic.terms import FOLDS, Term, binary, concat, const, extract, ite, node, resize
@@ -41,6 +41,22 @@ def walk(roots: Iterable[Term], *, only_loose: bool = False) -> Iterator[Term]:
             seen.add(term)
             stack.append((term, True))
             stack += [(arg, False) for arg in reversed(term.args)]
+
+
+def linked_by(roots: list[Term], leaves: Container[Term]) -> list[Term | None]:
+    """For each root one of the `leaves` in it, the same for all roots that share any, directly or not."""
+    links: dict[Term, Term] = {}
+
+    def end_of(term: Term) -> Term:
+        while links[term] is not term:
+            links[term] = term = links[links[term]]
+        return term
+
+    for term in walk(roots):
+        ends = [term] if term in leaves else [end_of(arg) for arg in term.args if arg in links]
+        for each in (term, *ends) if ends else ():
+            links[each] = ends[0]
+    return [end_of(root) if root in links else None for root in roots]
 
 
 def rewrite(

@@ -210,7 +210,10 @@ class World:
     def _place_locals(self) -> None:
         """A local of the source lies where its twin in the target does, which is one of the places it may."""
         placed: list[tuple[survey.Twins, Object]] = []
-        for number, twins in enumerate(survey.twin_locals(*self.functions)):
+        all_twins = survey.twin_locals(*self.functions)
+        if len(all_twins) > _MAX_OBJECTS + 1:
+            raise Unproved("too many objects")
+        for number, twins in enumerate(all_twins):
             shape = self.shapes[twins.allocas[0].type]
             new = self._placed(f"local {number}", "local", shape, twins.size, twins.allocas[-1].align)
             new.is_private, new.is_shared = not twins.escapes, len(twins.allocas) == 2

@@ -9,11 +9,14 @@ from pathlib import Path
 import pytest
 from click.testing import CliRunner
 
+from ci.benchmarks import scaling
 from difftest.cli import refines
 from difftest.ir import parse_module
 from difftest.semantics import QUICK, Outcome, Referee
 from difftest.semantics.concrete.values import Undecided
 from difftest.semantics.symbolic import NOT_REPRODUCED, Prover, integers, prover, solver
+from difftest.semantics.symbolic.rewriting import linked_by
+from difftest.semantics.symbolic.terms import unknown
 from difftest.semantics.symbolic.values import Unproved
 
 pytestmark = pytest.mark.skipif(not solver.is_installed(), reason="bitwuzla has no wheel here")
@@ -186,3 +189,18 @@ def test_a_thrifty_effort_asks_about_any_function_with_no_defined_input():
     assert judge(text, QUICK).outcome is Outcome.UNDECIDED
     assert judge(text, PROVING._replace(most_solved=0)).outcome is Outcome.REFUTED
     assert judge(text.replace("ret i1 false", "ret i1 true"), PROVING._replace(most_solved=0)).proved
+
+
+def test_a_very_long_function_is_declined_before_its_loops_are_sorted_out():
+    source, target = (scaling.nest(400).replace("@f", name) for name in ("@src", "@tgt"))
+    module = parse_module(source + target)
+    with pytest.raises(Unproved, match="a very long run"):
+        Prover(*module.definitions, 1000, None).seek_proof()
+
+
+def test_terms_are_linked_by_the_choices_that_they_share_even_through_others():
+    a, b, c, d, known = (unknown(name, 8) for name in "abcde")
+    links = linked_by([a + known, c * known, d + known, known, (a + known) ^ b, b * c], {a, b, c, d})
+    assert links[0] is links[1] is links[4] is links[5] is not None
+    assert links[2] is d
+    assert links[3] is None
