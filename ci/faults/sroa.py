@@ -54,9 +54,7 @@ FAULTS = [
     Fault("a load is hoisted over a write", speculation.can_speculate_phi, " or may_write(instruction)", ""),
     Fault("stores are not forwarded past a reader", forwarding.forward_stores, "== 1", "== 0"),
     Fault("!nonnull leaves no assume", mem2reg._Promotion._keep_promises, '"nonnull" in', '"never" in'),
-    Fault(
-        "the dominance frontier is not iterated", phi_placement._Frontier._among, "|= needed", "|= 0"
-    ),
+    Fault("the dominance frontier is not iterated", phi_placement._Frontier._among, "|= needed", "|= 0"),
     Fault("undef may become poison", phi_cleanup.simplified_phi, "if has_undef and not", "if False and not"),
     Fault("a fragment starts at bit 0", fragments._describe_piece, "Fragment(begin,", "Fragment(0,"),
 ]

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 
+from ci.benchmarks import scaling
 from ci.faults import Fault
 from ci.faults.vplan import FAULTS
 from difftest.checks.judge import judge
@@ -15,7 +16,7 @@ from difftest.ir import parse_module
 from difftest.ir.case import Case
 from difftest.ir.errors import DifftestError
 from difftest.models.vplan import scalar
-from difftest.oracle import Llvm, LlvmFault
+from difftest.oracle import Limits, Llvm, LlvmFault, llvm_named
 from generators.vplan import generate
 from tests.support import difftest, generated
 
@@ -227,3 +228,8 @@ def test_generated_loops_are_run_through_their_vector_body(llvm):
     entered = "vectorised cases run through the vector body"
     assert stats[entered] >= 0.8 * stats[f"{entered}/of"] >= 8
     assert stats["changed functions judged"] + stats["changed functions declined"] == stats[f"{entered}/of"]
+
+
+def test_a_loop_whose_plans_take_too_long_to_log_is_still_refereed():
+    with llvm_named(None, Limits(seconds=1)) as llvm:
+        assert judge(Case("vplan", scaling.loop(400)), llvm).verdict == "agree"

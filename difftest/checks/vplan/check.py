@@ -18,6 +18,7 @@ from difftest.ir.choices import Choices
 from difftest.ir.errors import DifftestError
 from difftest.models.vplan.scalar import Input
 from difftest.oracle import Llvm, LlvmFault
+from difftest.oracle.faults import LlvmHang
 from difftest.oracle.llvm import Optimised
 from difftest.semantics import Effort
 
@@ -67,7 +68,11 @@ class VPlan(Target):
         try:
             seen = driver.observe(llvm, prepared, case.llvm_options)
         except LlvmFault as fault:
-            driver.vectorize(llvm, prepared, case.llvm_options)  # Prefer the fault as plain `opt` shows it.
+            run = driver.vectorize(llvm, prepared, case.llvm_options)  # Prefer a fault as `opt` shows it.
+            if isinstance(
+                fault, LlvmHang
+            ):  # LLVM names all of a plan's values anew for each line of its log.
+                return gravest(lost_functions(run) or [_run(run, case, llvm)])
             note = "This happens only with debug locations, or with -debug-only=loop-vectorize,vplan."
             return replace(failure(fault), detail=f"{fault.detail}\n{note}")
         if lost := lost_functions(seen.run):
@@ -106,7 +111,14 @@ class VPlan(Target):
     def types(self, case: Case, llvm: Llvm, as_json: bool) -> str:
         if not driver.prints_plans(llvm):
             raise DifftestError("this LLVM prints no plans: that takes a build of LLVM 22 with assertions")
-        seen = driver.observe(llvm, driver.prepare(llvm, case.data), case.llvm_options)
+        prepared = driver.prepare(llvm, case.data)
+        try:
+            seen = driver.observe(llvm, prepared, case.llvm_options)
+        except LlvmHang:
+            driver.vectorize(llvm, prepared, case.llvm_options)
+            raise DifftestError(
+                "LLVM takes too long to log the plans of so large a loop: raise --timeout"
+            ) from None
         input = Input(seen.module)
         loops = [(loop, typed_plans_of(input, loop)) for loop in seen.loops]
         return as_json_text(loops) if as_json else as_text(loops, seen.module)
