@@ -17,5 +17,5 @@ def command(file: Path) -> None:
     from difftest.ir import print_module
     from difftest.store.files import load_module
 
-    click.echo(print_module(load_module(file)), nl=False)
+    click.echo(print_module(load_module(file)), nl=False, color=True)  # spares a search for escape codes
     gc.freeze()

@@ -250,16 +250,19 @@ class DataLayout:
     def gep_offset(self, source_type: Type, indices: Sequence[Value]) -> int | None:
         """A GEP's signed offset, not wrapped to the index width; None unless it is a fixed number."""
         offset = 0
-        composite: Type = ArrayType(source_type, 0)
+        composite: Type | None = None
         for index in indices:
             number = index if isinstance(index, ConstantInt) else splat_value(index)
             if not isinstance(number, ConstantInt):
                 return None
-            member = member_type(composite, number.value)
+            member: Type = member_type(composite, number.value) if composite else source_type
             if number.value:
                 if member.is_scalable:
                     return None
-                offset += self.member_offset(composite, number.signed)
+                steps = number.signed
+                offset += (
+                    self.member_offset(composite, steps) if composite else steps * self.alloc_size(member)
+                )
             composite = member
         return offset
 

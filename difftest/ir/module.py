@@ -35,8 +35,8 @@ class Instruction(User):
         self.operands = operands
         index = 0
         for operand in operands:
-            if operand._uses is not None:
-                operand._uses[self, index] = None
+            if (uses := operand._uses) is not None:
+                uses[self, index] = None
             index += 1  # noqa: SIM113 (for so few, `enumerate` is slower)
         self.opcode = opcode
         self.flags = frozenset(flags) if flags else NO_FLAGS
@@ -81,8 +81,11 @@ class Instruction(User):
 
     def erase(self) -> None:
         """Leave the block and stop using the operands. The caller deals with any remaining uses."""
-        if self.block is not None:
-            self.unlink()
+        if (block := self.block) is not None:
+            if self.debug_records:
+                self.unlink()
+            else:
+                block.unlink(self)
         self.drop_operands()
         if self._mentions:
             self._move_mentions(Poison(self.type))

@@ -337,7 +337,7 @@ def member_type(composite: Type, index: int) -> Type:
     """The type of a struct's field, an array's element or a vector's lane."""
     if isinstance(composite, StructType):
         return composite.fields[index]
-    if isinstance(composite, ArrayType | VectorType):
+    if isinstance(composite, (ArrayType, VectorType)):
         return composite.element
     raise IndexError(f"{composite} has no members")
 
@@ -345,7 +345,7 @@ def member_type(composite: Type, index: int) -> Type:
 def member_count(composite: Type) -> int:
     if isinstance(composite, StructType):
         return len(composite.fields)
-    return composite.count if isinstance(composite, ArrayType | VectorType) else 0
+    return composite.count if isinstance(composite, (ArrayType, VectorType)) else 0
 
 
 VOID: Final = SpecialType("void")

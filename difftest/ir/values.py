@@ -33,7 +33,11 @@ class Value:
     @property
     def uses(self) -> list[Use]:
         """A snapshot, in LLVM's order. Mentions in metadata are not uses."""
-        return [*self._uses][::-1] if self._uses else []
+        if not self._uses:
+            return []
+        uses = [*self._uses]
+        uses.reverse()
+        return uses
 
     @property
     def users(self) -> list[User]:
@@ -123,7 +127,9 @@ class User(Value):
             self.append_operand(value)
 
     def drop_operands(self) -> None:
-        for index, operand in enumerate(self.operands):
-            if operand._uses is not None:
-                del operand._uses[self, index]
+        index = 0
+        for operand in self.operands:
+            if (uses := operand._uses) is not None:
+                del uses[self, index]
+            index += 1  # noqa: SIM113 (for so few, `enumerate` is slower)
         self.operands = []

@@ -62,6 +62,8 @@ def _words(*words: str | bool | None) -> str:
 
 
 def _visibility(value: GlobalValue) -> str:
+    if not (value.dso_local or value.visibility or value.dll_storage):
+        return ""
     implied = value.linkage in ("private", "internal") or (
         value.visibility and value.linkage != "extern_weak"
     )
@@ -112,9 +114,9 @@ def _alias(printer: Printer, alias: GlobalAlias) -> str:
 def function_text(printer: Printer, function: Function) -> str:
     attachments = printer.attachments(function.metadata, " ")
     if not function.blocks:
-        return f"declare{attachments} {_signature(printer, function)}"
+        return f"declare{attachments}{_signature(printer, function)}"
     printer.name_locals(function)
-    lines = [f"define {_signature(printer, function)}{attachments} {{"]
+    lines = [f"define{_signature(printer, function)}{attachments} {{"]
     for block in function.blocks:
         label = printer.value(block)[1:]
         if block is not function.blocks[0]:
@@ -132,26 +134,33 @@ def function_text(printer: Printer, function: Function) -> str:
 
 
 def _signature(printer: Printer, function: Function) -> str:
+    """With a leading space."""
     attributes, type, space = function.attributes, function.function_type, function.type.address_space
-    printer.type(type)
-    parameters = [
-        f"{argument.type.text}{printer.attributes(attributes.parameters.get(argument.index))}"
-        + (f" {printer.value(argument)}" if function.blocks else "")
-        for argument in function.arguments
-    ]
-    program_space = function.module.layout.program_address_space if function.module else 0
-    extras = function.extras if function.operands else {}
-    return _words(
-        function.linkage,
-        _visibility(function),
-        function.convention,
-        printer.attributes(attributes.result)[1:],
-        type.result.text,
-        f"{printer.value(function)}({', '.join(parameters + ['...'] * type.vararg)})",
-        function.unnamed_addr,
-        bool(space or program_space) and f"addrspace({space})",
-        printer.group(attributes.function)[1:],
-        *_properties(function),
-        function.gc and f"gc {quote(function.gc)}",
-        *[f"{role} {printer.typed(extras[role])}" for role in _ROLES if role in extras] if extras else (),
-    )
+    printer.types[type] = None
+    parameters = []
+    for argument in function.arguments:
+        text = argument.type.text
+        if argument.index in attributes.parameters:
+            text += printer.attributes(attributes.parameters[argument.index])
+        parameters.append(f"{text} {printer.value(argument)}" if function.blocks else text)
+    if type.vararg:
+        parameters.append("...")
+    text = ""
+    for word in (function.linkage, _visibility(function), function.convention):
+        if word:
+            text += f" {word}"
+    text += f"{printer.attributes(attributes.result)} {type.result.text} {printer.value(function)}"
+    text += f"({', '.join(parameters)})"
+    if function.unnamed_addr:
+        text += f" {function.unnamed_addr}"
+    if space or (function.module and function.module.layout.program_address_space):
+        text += f" addrspace({space})"
+    text += printer.group(attributes.function)
+    for words in _properties(function):
+        text += f" {words}"
+    if function.gc:
+        text += f" gc {quote(function.gc)}"
+    if function.operands:
+        extras = function.extras
+        text += "".join([f" {role} {printer.typed(extras[role])}" for role in _ROLES if role in extras])
+    return text

@@ -258,17 +258,13 @@ class ValuePrinter:
         files: list[str] = []
         others: list[str] = []
         for node in self._nodes:  # grows as nodes mention others
-            head = (
-                f"{self._node_spellings[node]} = distinct"
-                if node.distinct
-                else f"{self._node_spellings[node]} ="
-            )
-            if not node.kind:
-                others.append(f"{head} !{{{self.metadata_list(node.operands)}}}")
+            number, kind = self._node_spellings[node], node.kind
+            equals = "= distinct" if node.distinct else "="
+            if not kind:
+                others.append(f"{number} {equals} !{{{self.metadata_list(node.operands)}}}")
             else:
-                (files if node.kind == "DIFile" else others).append(
-                    f"{head} !{node.kind}({self._fields(node)})"
-                )
+                text = f"{number} {equals} !{kind}({self._fields(node)})"
+                (files if kind == "DIFile" else others).append(text)
         return files + others
 
     def _fields(self, node: MDNode) -> str:

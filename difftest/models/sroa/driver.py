@@ -50,5 +50,6 @@ def _run_round(state: State, journal: Journal) -> None:
             split_alloca(state, alloca, journal.visit(state.function, alloca))
             state.delete_dead()
     # LLVM asserts if an alloca on this list has since lost the right to be there.
-    promote(state, [alloca for alloca in state.promotable if alloca.block and is_promotable(alloca)])
+    if ready := [alloca for alloca in state.promotable if alloca.block and is_promotable(alloca)]:
+        promote(state, ready)
     state.worklist, state.promotable, state.after_promotion = state.after_promotion, {}, {}

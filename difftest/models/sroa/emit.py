@@ -18,7 +18,7 @@ from difftest.ir.instructions import (
     Store,
 )
 from difftest.ir.module import InstructionT
-from difftest.ir.types import I1, I8, I64, VOID, FunctionType, Type, VectorType
+from difftest.ir.types import I1, I8, I64, VOID, Type, VectorType
 from difftest.ir.values import Value
 from difftest.models.sroa import folding
 from difftest.models.sroa.metadata import BRANCH_KINDS, copy_metadata
@@ -71,8 +71,8 @@ class Emitter:
 
     def call(self, name: str, result: Type, arguments: Sequence[Value], *overloads: Type) -> Call:
         """Call the intrinsic `llvm.<name>`."""
-        type = FunctionType(result, [argument.type for argument in arguments])
-        return self.add(Call.to(self.state.run.intrinsic(name, type, *overloads), *arguments))
+        function = self.state.run.intrinsic(name, result, arguments, *overloads)
+        return self.add(Call.to(function, *arguments))
 
     def memory_call(
         self, name: str, operands: Sequence[Value], aligns: Sequence[int], volatile: bool

@@ -9,7 +9,7 @@ from difftest.ir.printer import ValuePrinter, format_instruction
 from difftest.ir.spelling import spell
 from difftest.ir.types import StructType
 from difftest.models.sroa.drawing import Bar, draw
-from difftest.models.sroa.partition_types import Choice, Strategy
+from difftest.models.sroa.partition_types import PLAIN, Choice
 from difftest.models.sroa.partitions import Partition
 from difftest.models.sroa.slices import Slice
 
@@ -75,7 +75,7 @@ class _Narration(Visit):
     def show_partition(self, partition: Partition, choice: Choice, new: Alloca, outcome: str) -> None:
         old_name = self.printer.value(self.alloca)
         name = self.printer.spellings.setdefault(new, f"{old_name}.sroa.{partition.number}")
-        strategy = "" if choice.strategy is Strategy.PLAIN else f", by {choice.strategy.value}"
+        strategy = "" if choice.strategy is PLAIN else f", by {choice.strategy}"
         self.bars.append(Bar(partition.begin, partition.end, "#", f"{name}: {choice.type}"))
         self.notes += [
             f"{name}, bytes [{partition.begin}, {partition.end}), is {choice.type}: {choice.reason}"

@@ -5,7 +5,6 @@ Two shortcuts cover most allocas: one with a single store, and one used in a sin
 current value of each. Last, phis that proved needless go again (`phi_cleanup`).
 """
 
-from collections import Counter
 from dataclasses import dataclass
 
 from difftest.ir.calls import Call
@@ -13,7 +12,7 @@ from difftest.ir.constants import TRUE, Poison, Undef, zero
 from difftest.ir.instructions import Alloca, Compare, GetElementPtr, Instruction, Load, Phi, Store
 from difftest.ir.metadata import DebugRecord, Metadata
 from difftest.ir.module import BasicBlock
-from difftest.ir.types import I1, PTR, VOID, FunctionType, takes_fast_math
+from difftest.ir.types import PTR, VOID, takes_fast_math
 from difftest.ir.values import User, Value
 from difftest.models.sroa.analysis.assumptions import drop_assumed_use
 from difftest.models.sroa.analysis.intrinsics import LIFETIME_MARKERS, intrinsic_of
@@ -169,7 +168,7 @@ class _Promotion:
             Store(TRUE, Poison(PTR), 1).insert_before(load).take_debug_records(load)
         elif "nonnull" in load.metadata and not self.nonnull.is_non_zero(value, load):
             not_null = Compare("icmp", "ne", load, zero(load.type)).insert_after(load)
-            assume = self.state.run.intrinsic("assume", FunctionType(VOID, [I1]))
+            assume = self.state.run.intrinsic("assume", VOID, [not_null])
             Call.to(assume, not_null).insert_after(not_null)
 
     def _place_phis(self) -> None:
@@ -200,8 +199,11 @@ class _Promotion:
             if block not in visited:
                 visited.add(block)
                 self._rename_block(block)
-                targets = Counter(reversed(block.successors))
-                edges += [(block, target, count, len(self.undo)) for target, count in targets.items()]
+                targets: dict[BasicBlock, int] = {}
+                for target in block.successors[::-1]:
+                    targets[target] = targets.get(target, 0) + 1
+                for target, count in targets.items():
+                    edges.append((block, target, count, len(self.undo)))
 
     def _assign(self, variable: _Variable, value: Value, location: Metadata | None) -> None:
         self.undo.append((variable, variable.value, variable.location))

@@ -16,8 +16,10 @@ _POINTER_KINDS = ("nonnull", "align", "dereferenceable", "dereferenceable_or_nul
 
 
 def copy_metadata(old: Instruction, new: Instruction, kinds: tuple[str, ...]) -> None:
-    if old.metadata:
-        new.metadata.update({kind: old.metadata[kind] for kind in kinds if kind in old.metadata})
+    if attached := old.metadata:
+        for kind in kinds:
+            if kind in attached:
+                new.metadata[kind] = attached[kind]
 
 
 def copy_load_metadata(layout: DataLayout, old: Load, new: Load) -> None:

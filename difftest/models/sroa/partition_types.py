@@ -5,8 +5,7 @@ comes with a way to bring odd accesses into line: as bits of a wide integer (`wi
 vector (`vectors`), or not at all.
 """
 
-from enum import Enum
-from typing import NamedTuple
+from dataclasses import dataclass
 
 from difftest.ir.calls import Call
 from difftest.ir.datalayout import DataLayout
@@ -19,15 +18,14 @@ from difftest.models.sroa.widening import can_widen
 _LARGEST_SIZE = 2**64 - 1
 
 
-class Strategy(Enum):
-    PLAIN = "plain"
-    INTEGER = "integer widening"
-    VECTOR = "vector promotion"
+PLAIN, INTEGER, VECTOR = "plain", "integer widening", "vector promotion"
+"""The strategies."""
 
 
-class Choice(NamedTuple):
+@dataclass(slots=True)
+class Choice:
     type: Type
-    strategy: Strategy
+    strategy: str
     reason: str
 
 
@@ -37,16 +35,16 @@ def choose_type(layout: DataLayout, partition: Partition, allocated: Type, vscal
         raise Unsupported("a partition whose size in bits wraps around to a legal integer width")
 
     def widened(type: Type, reason: str) -> Choice | None:
-        return Choice(type, Strategy.INTEGER, reason) if can_widen(layout, partition, type) else None
+        return Choice(type, INTEGER, reason) if can_widen(layout, partition, type) else None
 
     vector = promotable_vector_type(layout, partition, vscale)
-    by_lanes = vector and Choice(vector, Strategy.VECTOR, "every access covers whole lanes of it")
+    by_lanes = vector and Choice(vector, VECTOR, "every access covers whole lanes of it")
     if by_lanes and vector and isinstance(vector.element, FloatType) and vector.count > 1:
         return by_lanes
     common, integer = _types_in_use(partition)
     if common and not common.is_scalable and layout.alloc_size(common) >= size:
         reason = "the accesses that span the partition all use it"
-        return by_lanes or widened(common, reason) or Choice(common, Strategy.PLAIN, reason)
+        return by_lanes or widened(common, reason) or Choice(common, PLAIN, reason)
     if integer and layout.alloc_size(integer) < size:
         integer = None
     widest, legal = "the widest integer that is accessed", "a native integer of this size"
@@ -56,12 +54,12 @@ def choose_type(layout: DataLayout, partition: Partition, allocated: Type, vscal
         if isinstance(natural, ArrayType) and isinstance(natural.element, IntType) and is_legal:
             natural, reason = IntType(size * 8), legal
         choice = widened(natural, reason) or by_lanes or (integer and widened(integer, widest))
-        return choice or Choice(natural, Strategy.PLAIN, reason)
+        return choice or Choice(natural, PLAIN, reason)
     if integer:
-        return Choice(integer, Strategy.PLAIN, widest)
+        return Choice(integer, PLAIN, widest)
     if is_legal:
-        return Choice(IntType(size * 8), Strategy.PLAIN, legal)
-    return Choice(ArrayType(I8, size), Strategy.PLAIN, "no other type fits these bytes")
+        return Choice(IntType(size * 8), PLAIN, legal)
+    return Choice(ArrayType(I8, size), PLAIN, "no other type fits these bytes")
 
 
 def _types_in_use(partition: Partition) -> tuple[Type | None, IntType | None]:
@@ -88,7 +86,7 @@ def type_of_range(layout: DataLayout, type: Type, offset: int, size: int) -> Typ
         return strip_wrappers(layout, type)
     if offset + size > total:
         return None
-    if isinstance(type, ArrayType | VectorType):
+    if isinstance(type, (ArrayType, VectorType)):
         member = type.element
         index, inner_offset = divmod(offset, layout.alloc_size(member))
         if index >= type.count:
@@ -119,7 +117,7 @@ def _run_of_fields(layout: DataLayout, struct: StructType, first: int, size: int
 
 def strip_wrappers(layout: DataLayout, type: Type) -> Type:
     """`{ [1 x float] }` is as good as `float`, which can be promoted."""
-    while isinstance(type, ArrayType | StructType) and type.subtypes:
+    while isinstance(type, (ArrayType, StructType)) and type.subtypes:
         inner = type.subtypes[layout.struct_layout(type).field_at(0) if isinstance(type, StructType) else 0]
         if any(size(type) > size(inner) for size in (layout.alloc_size, layout.size_in_bits)):
             break

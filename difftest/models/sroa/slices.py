@@ -116,7 +116,7 @@ class _Walk:
                 raise Escape(user, f"its address is used by {user.opcode}")
             elif not user.use_count:
                 self.usage.dead_users[user] = None
-            elif isinstance(user, Phi | Select):
+            elif isinstance(user, (Phi, Select)):
                 self._choice(user, index, offset)
             elif isinstance(user, GetElementPtr) and offset is not None:
                 step = constant_offset(self.layout, user)

@@ -15,7 +15,7 @@ from difftest.models.sroa.debug.fragments import Piece, distribute_variables
 from difftest.models.sroa.emit import Emitter
 from difftest.models.sroa.forwarding import forward_stores
 from difftest.models.sroa.journal import Visit
-from difftest.models.sroa.partition_types import Strategy, choose_type
+from difftest.models.sroa.partition_types import INTEGER, VECTOR, choose_type
 from difftest.models.sroa.partitions import Partition, form_partitions, pin_integer_accesses
 from difftest.models.sroa.presplit import presplit
 from difftest.models.sroa.rewriting import (
@@ -101,10 +101,10 @@ class _Split:
         pieces = []
         for partition in form_partitions(slices):
             new = self._rewrite_partition(partition)
-            if new is not self.old:
+            if state.records.present and new is not self.old:
                 bits = min(layout.size_in_bits(new.allocated_type), partition.size * 8)
                 pieces.append(Piece(new, Fragment(partition.begin * 8, bits)))
-        if pieces and state.records.present:
+        if pieces:
             distribute_variables(state.records, layout, self.old, pieces)
         for phi in reversed(self.phis):
             speculate_phi(state, phi)
@@ -116,7 +116,7 @@ class _Split:
         choice = choose_type(state.layout, partition, old.allocated_type, state.vscale)
         reusable = choice.type is old.allocated_type and partition.begin == 0
         new = old if reusable else self._new_alloca(partition, choice.type)
-        by_lanes, by_bits = choice.strategy is Strategy.VECTOR, choice.strategy is Strategy.INTEGER
+        by_lanes, by_bits = choice.strategy is VECTOR, choice.strategy is INTEGER
         destination = Destination(old, new, partition, by_lanes, by_bits, {})
         waiting_before = len(state.after_promotion)
         merged = merge_as_tree(state, partition, new)

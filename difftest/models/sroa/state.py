@@ -1,6 +1,7 @@
 """What the phases share while SROA works on one function."""
 
 import re
+from collections.abc import Sequence
 
 from difftest.ir.constants import Poison, Undef
 from difftest.ir.instructions import Alloca, Instruction, Phi
@@ -25,9 +26,10 @@ class Run:
         self.locations = Locations(module)
         self._intrinsics: dict[tuple[object, ...], Function] = {}
 
-    def intrinsic(self, name: str, type: FunctionType, *overloads: Type) -> Function:
+    def intrinsic(self, name: str, result: Type, arguments: Sequence[Value], *overloads: Type) -> Function:
         key = (name, *overloads)
         if key not in self._intrinsics:
+            type = FunctionType(result, [argument.type for argument in arguments])
             self._intrinsics[key] = declare_intrinsic(self.module, f"llvm.{name}", type, *overloads)
         return self._intrinsics[key]
 
@@ -110,7 +112,9 @@ class State:
 
 def _fixed_vscale(function: Function) -> int:
     """The length of scalable vectors, if `vscale_range` pins it down; else 0."""
-    bounds = re.findall(r"\d+", str(function.attributes.function.get("vscale_range", 0)))
+    if "vscale_range" not in function.attributes.function:
+        return 0
+    bounds = re.findall(r"\d+", str(function.attributes.function["vscale_range"]))
     return int(bounds[0]) if bounds[0] == bounds[-1] else 0
 
 

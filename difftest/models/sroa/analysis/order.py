@@ -1,9 +1,7 @@
 """Which of two instructions runs first."""
 
-from collections.abc import Callable
-from functools import cache, cached_property
+from functools import cached_property
 from itertools import count
-from operator import attrgetter
 
 from difftest.ir.calls import CallBranch, Invoke
 from difftest.ir.dominators import DominatorTree
@@ -55,7 +53,12 @@ class Dominance:
     def __init__(self, function: Function, order: BlockOrder) -> None:
         self.function = function
         self.order = order
-        self.predecessors: Callable[[BasicBlock], list[BasicBlock]] = cache(attrgetter("predecessors"))
+        self._predecessors: dict[BasicBlock, list[BasicBlock]] = {}
+
+    def predecessors(self, block: BasicBlock) -> list[BasicBlock]:
+        if block not in self._predecessors:
+            self._predecessors[block] = block.predecessors
+        return self._predecessors[block]
 
     @cached_property
     def tree(self) -> DominatorTree:

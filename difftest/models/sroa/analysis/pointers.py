@@ -19,7 +19,7 @@ def has_zero_indices(gep: Operation) -> bool:
 
 def constant_offset(layout: DataLayout, gep: Operation) -> int | None:
     """The signed number of bytes that a GEP adds, if that is a constant."""
-    assert isinstance(gep, GetElementPtr | ConstantExpr) and gep.source_type
+    assert isinstance(gep, (GetElementPtr, ConstantExpr)) and gep.source_type
     last = gep.operands[-1]
     if gep.source_type is I8 and isinstance(last, ConstantInt):  # By far the commonest kind.
         offset: int | None = last.signed
