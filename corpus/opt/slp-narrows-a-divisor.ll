@@ -15,7 +15,7 @@
 ; WRONG-NEXT: %v8 = or i8 %v7, -1
 ; WRONG-NEXT: ret i8 %v8
 ; WRONG-NEXT: }
-; difftest: {"format": 1, "target": "opt", "llvm_options": ["-slp-threshold=-50"], "settings": {"passes": "slp-vectorizer"}, "verdict": "miscompile", "blame": "llvm", "signature": "slp-vectorizer: undefined behaviour, rewriting extension", "llvm": "22.1.0", "status": "open", "note": "A value is narrowed to the bits that results need, although it is also a divisor, which then becomes zero.", "triage": {"harm": "poison", "confirmed": "LangRef, 'udiv' Instruction: division by zero is undefined behaviour, and the divisor 2 becomes 0", "from_c": "Not reached with quotients that are stored as bytes", "found": "campaign", "tracker": "none found"}}
+; difftest: {"format": 1, "target": "opt", "llvm_options": ["-slp-threshold=-50"], "settings": {"passes": "slp-vectorizer"}, "verdict": "miscompile", "blame": "llvm", "signature": "slp-vectorizer: undefined behaviour, rewriting extension", "llvm": "22.1.0", "status": "open", "note": "A value is narrowed although a scalar user needs all of its bits: a divisor becomes zero.", "triage": {"harm": "poison", "confirmed": "LangRef, 'udiv' Instruction: division by zero is undefined behaviour, and the divisor 2 becomes 0", "from_c": "Not reached with quotients that are stored as bytes", "found": "campaign", "tracker": "none found"}}
 
 define i8 @f(ptr %a) {
 entry:

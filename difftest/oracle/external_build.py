@@ -122,7 +122,7 @@ class ExternalBuild(Llvm):
         printed = _STDIN_NAME.sub("", to_text(output.stdout))
         try:
             before = self.normalize(sent)
-        except LlvmRefusal:
+        except (LlvmRefusal, LlvmCrash):  # That is the embedded LLVM's crash, and not this build's.
             raise Unsupported(f"a module that LLVM {MODELLED_MAJOR} does not read") from None
         after = self._upgraded(printed)
         if declared("datalayout", before) != declared("datalayout", printed) and "define " in printed:

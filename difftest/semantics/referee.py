@@ -18,6 +18,8 @@ from difftest.semantics.judgements import CAREFUL, THOROUGH, Effort, Judgement, 
 from difftest.semantics.symbolic import Prover
 from difftest.semantics.symbolic.prover import ALWAYS_UNDEFINED
 
+_BRIEF_REPLAY = 4000
+
 
 class Referee:
     """By default it follows calls, and suits any pass. The modules must not change while it is in use.
@@ -100,13 +102,18 @@ class Referee:
 
     def replay(self, source: Function, target: Function, given: Input, steps: int | None = None) -> Judgement:
         """On that one input, for at most `steps`. An intraprocedural referee's source must be as it was."""
-        search = self._comparison(source, target, self._effort)
-        assert isinstance(search, Search)
-        try:
-            search.replay(given, steps)
-        except Exception as error:
-            search.veto = _excuse(error)
-        return _judgement(search)
+        # A loop is seen to be endless only at the limit, so a low one comes first.
+        for limit in (steps,) if steps else (_BRIEF_REPLAY, None):
+            search = self._comparison(source, target, self._effort)
+            assert isinstance(search, Search)
+            try:
+                search.replay(given, limit)
+            except Exception as error:
+                search.veto = _excuse(error)
+            judgement = _judgement(search)
+            if judgement.counterexample or search.has_finished_a_run:
+                break
+        return judgement
 
     def _comparison(self, source: Function, target: Function, effort: Effort | None) -> Comparison:
         """A search, given an effort; or else on the runs made ahead."""

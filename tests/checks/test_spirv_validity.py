@@ -26,7 +26,11 @@ def calling(callee, *arguments, then=""):
     }}"""
 
 
-RELOADED = calling(IMAGE_DIM, "ptr %image").replace("%result", "%image = load ptr, ptr %p\n%result")
+SPILL = "store ptr %p, ptr %slot"
+RELOADED = calling(IMAGE_DIM, "ptr %image").replace(
+    "%result", f"%slot = alloca ptr\n{SPILL}\n%image = load ptr, ptr %slot\n%result"
+)
+DESCRIBED = RELOADED.replace(") {", ") !kernel_arg_type !{} {")
 
 
 @pytest.mark.parametrize(
@@ -36,6 +40,7 @@ RELOADED = calling(IMAGE_DIM, "ptr %image").replace("%result", "%image = load pt
         calling(IMAGE_DIM, "ptr %p", then="%byte = load i8, ptr %p"),
         calling(IMAGE_DIM, "ptr null"),
         RELOADED,
+        DESCRIBED.replace(SPILL, ""),
         calling(IMAGE_DIM, "ptr %p", then="call <2 x i32> @_Z13get_image_dim14ocl_image2d_rw(ptr %p)"),
         calling(IMAGE_DIM, "ptr %p", then="%next = getelementptr i8, ptr %p, i32 1"),
         calling(IMAGE_DIM, "ptr %slot").replace("%result =", "%slot = alloca i8\n %result ="),
@@ -59,7 +64,7 @@ def test_a_misuse_is_seen(text):
     "text",
     [
         calling(IMAGE_DIM, "ptr %p"),
-        RELOADED.replace(") {", ") !kernel_arg_type !{} {"),
+        DESCRIBED,
         calling(VLOAD, "i64 0", "ptr addrspace(1) %q", then="%address = ptrtoint ptr %p to i32"),
         calling("@_ZN5Shape4areaEi", "ptr %p", "i32 %n"),
         calling("@_Z5width8interval", "ptr %p"),

@@ -147,14 +147,14 @@ def _copies_other_elements(pairing: Pairing) -> bool:
     return bool(_elements_copied(pairing.output.module) - _elements_copied(pairing.source))
 
 
-def _odd_sizes(module: Module) -> set[int]:
+def _odd_widths(module: Module) -> set[int]:
     """Of the integers in memory that SPIR-V has no type for."""
     types = (
         each.operands[0].type if isinstance(each, Store) else each.type
         for each in module.instructions()
         if isinstance(each, Load | Store)
     )
-    return {module.layout.store_size(each) for each in types if isinstance(each, IntType)} - {1, 2, 4, 8}
+    return {each.bits for each in types if isinstance(each, IntType)}.difference(_WIDTHS)
 
 
 _IN_INITIALISERS: Final[dict[str, Callable[[Pairing], bool]]] = {
@@ -173,6 +173,6 @@ _IN_FUNCTIONS: Final[dict[str, Callable[[Pairing], bool]]] = {
     ),
     "the first index of a GEP is dropped": _drops_first_index,
     "an integer of odd width is accessed as a wider one": lambda it: bool(
-        _odd_sizes(it.source) - _odd_sizes(it.output.module)
+        _odd_widths(it.source) - _odd_widths(it.output.module)
     ),
 }

@@ -12,7 +12,7 @@ from collections.abc import Iterator
 
 from difftest.ir.calls import Call
 from difftest.ir.constants import ConstantFloat, ConstantInt, ConstantString
-from difftest.ir.instructions import Cast, Compare, GetElementPtr, Instruction, Load, MemoryAccess, Phi
+from difftest.ir.instructions import Cast, Compare, GetElementPtr, Instruction, Load, MemoryAccess, Phi, Store
 from difftest.ir.module import Argument, Function, Module
 from difftest.ir.types import VOID, FloatType, IntType, PointerType, Type, VectorType
 from difftest.ir.values import Value
@@ -117,9 +117,16 @@ def _handle_arguments(call: Call) -> Iterator[tuple[Value, str]]:
 
 
 def _is_plain_pointer(handle: Value, kind: str) -> bool:
-    """A handle is no address. An image is a parameter, which may be reloaded if metadata gives its type."""
-    is_reloaded = isinstance(handle, Load) and "kernel_arg_type" in dict(handle.function.metadata)
-    if kind.startswith("ocl_image") and not (isinstance(handle, Argument) or is_reloaded):
+    """A handle is no address. An image cannot even be computed: it is a parameter, perhaps reloaded."""
+    if kind.startswith("ocl_image") and not (isinstance(handle, Argument) or _is_reloaded(handle)):
         return True
     users = handle.iter_users()
     return any(isinstance(user, MemoryAccess | GetElementPtr) and user.pointer is handle for user in users)
+
+
+def _is_reloaded(image: Value) -> bool:
+    """From a slot that holds a parameter, whose type only metadata can then give."""
+    if not isinstance(image, Load) or "kernel_arg_type" not in dict(image.function.metadata):
+        return False
+    stored = [user.operands[0] for user in image.pointer.iter_users() if isinstance(user, Store)]
+    return bool(stored) and all(isinstance(each, Argument) for each in stored)

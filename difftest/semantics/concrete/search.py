@@ -129,6 +129,10 @@ class Search(Comparison):
                 self.judged += screening.agreed
                 self._whole_runs += screening.agreed
 
+    @property
+    def has_finished_a_run(self) -> bool:
+        return self._whole_runs > 0
+
     def replay(self, given: Input, steps: int | None = None) -> None:
         self.veto = mismatch(self.baseline, self.program, self.function)
         self._limit = steps or max(self._limit, self._most_steps, _LONGEST_REPLAY)

@@ -13,6 +13,7 @@ from difftest.ir import parse_module
 from difftest.ir.case import Case
 from difftest.oracle import Llvm
 from difftest.oracle.llvm import Optimised
+from difftest.semantics.concrete.refinement import Baseline
 from difftest.store.reproducer import load_reproducer
 from tests.support import difftest, script, summary_of
 
@@ -277,3 +278,19 @@ def test_what_llvm_knows_of_the_library_holds_in_a_callee_too(llvm):
     }"""
     result = judge(Case("opt", text, (), {"passes": "inferattrs"}), llvm)
     assert result.verdict == "unsupported" and "the library function printf" in result.signature
+
+
+def test_a_build_is_not_blamed_for_the_embedded_llvms_crash_on_its_input(llvm, llvm_build):
+    text = "declare i1 @llvm.coro.end(ptr, i1)\n"
+    text += "define void @f() {\n  call i1 @llvm.coro.end(ptr null, i1 false)\n  ret void\n}"
+    assert judge(case_of(text, "dce"), llvm).verdict == "crash"
+    assert judge(case_of(text, "dce"), Llvm(llvm_build(22))).verdict == "unsupported"
+
+
+def test_an_endless_loop_is_not_run_to_the_longest_limit_in_each_replay(monkeypatch):
+    limits, start = set(), Baseline.start
+    monkeypatch.setattr(Baseline, "start", lambda *given: limits.add(given[2]) or start(*given))
+    before = "define void @f() {\n  br label %loop\nloop:\n  br label %loop\n}\n"
+    after = "define void @f() {\n  ret void\n}\n"
+    assert refereed(Optimised(before, after, after), "p").verdict == "miscompile"
+    assert max(limits) < 100_000
