@@ -12,7 +12,8 @@ from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from difftest.checks.judge import judge
-from difftest.checks.registry import target_named
+from difftest.checks.opt.pipelines import name_of
+from difftest.checks.registry import TARGETS, all_targets, installed, target_named
 from difftest.checks.result import CHANGED_FORM, UNJUDGED_FORM, Blame, Naming, Result, Verdict
 from difftest.checks.wrong_code.isolation import alone
 from difftest.ir.case import Case
@@ -85,7 +86,9 @@ class Known:
     _strangers: set[str | None] = field(default_factory=set, init=False)
 
     def of_target(self, target: str) -> Known:
-        return Known([entry for entry in self.entries if entry.case.target == target], self.baseline)
+        """With the entries of those that run the same tools, and so may run the same pass."""
+        kin = {each.name for each in all_targets() if each.tools == target_named(target).tools}
+        return Known([entry for entry in self.entries if entry.case.target in kin], self.baseline)
 
     def standings(
         self, case: Case, findings: Sequence[Result], llvm: Llvm, shrink: Shrink | None = None
@@ -126,7 +129,7 @@ class Known:
         self, case: Case, finding: Result, llvm: Llvm, shrink: Shrink | None, is_witnessed: bool
     ) -> Iterator[str]:
         """The entries that account for what `llvm` does, by their signature, the very case, or its shape."""
-        entries = [entry for entry in self.entries if entry.case.target == case.target]
+        entries = [entry for entry in self.entries if _tests_the_same(entry, case, finding)]
         namesakes = [entry for entry in entries if self._is_namesake(entry, finding, llvm)]
         if is_witnessed and finding.naming is not Naming.SYMPTOM:
             yield from (entry.name for entry in namesakes)
@@ -165,6 +168,20 @@ class Known:
         if (key := (entry.name, llvm.name)) not in self._shown:
             self._shown[key] = [replace(each, outputs={}) for each in judge(entry.case, llvm).findings]
         return self._shown[key]
+
+
+def _tests_the_same(entry: Entry, case: Case, finding: Result) -> bool:
+    """A pass has the same faults whichever target runs it."""
+    if entry.case.target == case.target:
+        return True
+    if entry.fault.signature != finding.signature or entry.case.target not in installed(TARGETS):
+        return False
+    return finding.naming is Naming.CAUSE and _passes(entry.case) == _passes(case) != []
+
+
+def _passes(case: Case) -> list[str]:
+    words = target_named(case.target).command(case)
+    return [name_of(word.removeprefix("-passes=")) for word in words if word.startswith("-passes=")]
 
 
 def _is_twin(seen: Result, finding: Result, llvm: Llvm) -> bool:

@@ -7,6 +7,7 @@ import pytest
 
 from difftest.checks.behaviour import refereed
 from difftest.checks.judge import judge
+from difftest.checks.known import Entry, Known
 from difftest.checks.opt.pipelines import in_run_lines
 from difftest.checks.wrong_code.entities import Entities
 from difftest.ir import parse_module
@@ -294,3 +295,12 @@ def test_an_endless_loop_is_not_run_to_the_longest_limit_in_each_replay(monkeypa
     after = "define void @f() {\n  ret void\n}\n"
     assert refereed(Optimised(before, after, after), "p").verdict == "miscompile"
     assert max(limits) < 100_000
+
+
+def test_a_fault_of_a_pass_is_known_whichever_target_found_it(llvm):
+    stored = load_reproducer(HERE.parents[2] / "corpus/vplan/empty-loop-hint.ll")
+    known = Known([Entry("hint", stored.case, stored.result, stored.llvm)]).of_target("opt")
+    case = case_of(stored.case.data, "loop-vectorize")
+    found = judge(case, llvm).findings
+    assert known.standings(case, found, llvm)[0].entry == "hint"
+    assert known.standings(case_of(case.data, "loop-unroll"), found, llvm)[0].is_new
