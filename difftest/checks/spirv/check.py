@@ -18,7 +18,7 @@ from difftest.checks.reading import to_module
 from difftest.checks.result import Result, Verdict, gravest
 from difftest.checks.spirv.driver import BackEnd, Declined, spirv_triple, triple_for
 from difftest.checks.spirv.output import IN_A_CAMPAIGN, beyond_the_target, judge_output
-from difftest.checks.spirv.types import NO_POINTERS, Observation, judge_types
+from difftest.checks.spirv.types import NO_POINTERS, Observation, differs_in_pass, judge_types
 from difftest.checks.spirv.validity import misuses
 from difftest.checks.target import Target
 from difftest.ir import parse_module, print_module
@@ -125,7 +125,8 @@ def _compare_types(back_end: BackEnd, text: str, binary: bytes) -> Result:
     """
     seen = observe(back_end, text, binary)
     result = judge_types(seen)
-    if not seen.binary or not (result.findings or _RENAMED_GLOBAL.search(seen.input)):
+    is_doubtful = result.findings or _RENAMED_GLOBAL.search(seen.input)
+    if not seen.binary or not is_doubtful or differs_in_pass(result):
         return result
     binary = b""
     with suppress(LlvmFault, Declined):

@@ -55,6 +55,7 @@ ADDRESS_ORDERS = 24
 NO_POINTERS = "nothing to compare"
 
 _DECLARED = "declared pointee"
+_LEFTOVER = "type left over from a deleted instruction"
 _SHOWN_DIFFERENCES = 12
 _SPIRV_SCALARS = (VOID, I1, I8, I16, I32, I64, HALF, FLOAT, DOUBLE)
 
@@ -106,6 +107,13 @@ def judge_types(seen: Observation) -> Result:
     return Result(Verdict.AGREE, detail=detail, stats=stats, compared=compared)
 
 
+def differs_in_pass(result: Result) -> bool:
+    """If so, no declaration can change the verdict."""
+    return result.verdict is Verdict.MISMATCH and not (result.signature or "").startswith(
+        (_DECLARED, _LEFTOVER)
+    )
+
+
 def _closest_comparison(seen: Observation) -> tuple[Comparison, int]:
     """LLVM's answer can depend on addresses, so it agrees if the model gives it in some order of them.
 
@@ -123,7 +131,7 @@ def _closest_comparison(seen: Observation) -> tuple[Comparison, int]:
         comparison = _compare(module, deduction, answers, declared)
         in_pass.append([each for each in comparison.differences if each.aspect != _DECLARED])
         in_spirv.append([each for each in comparison.differences if each.aspect == _DECLARED])
-        fewest = min(in_pass, key=len) + min(in_spirv, key=len)
+        fewest = min(in_pass, key=len) or min(in_spirv, key=len)
         if not fewest or not deduction.met_unordered:
             break
     is_leftover = any(_shows_leftover(each, deduction) for each in fewest)
@@ -144,7 +152,7 @@ def _mismatch(comparison: Comparison) -> Result:
         return Result(
             Verdict.MISMATCH,
             Blame.LLVM,
-            "type left over from a deleted instruction",
+            _LEFTOVER,
             "\n".join(lines),
             naming=Naming.CAUSE,
         )

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 
 from difftest.checks.vplan.labels import label
 from difftest.checks.vplan.log import LoopLog, plan_verifier_complaint, read_log
@@ -95,9 +96,13 @@ def _require_sound_plans(log: str) -> None:
 
 def _within_o2(embedded: Llvm, data: str | bytes, options: Sequence[str]) -> Optimised:
     text = data if isinstance(data, str) and declared("datalayout", data) else prepare(embedded, data)
-    output, log = embedded.call(
-        "difftest.checks.vplan.jobs:run", text, options=[_alone(embedded, text), *options]
-    )
+    run = partial(embedded.call, "difftest.checks.vplan.jobs:run", options=[_alone(embedded, text), *options])
+    try:
+        output, log = run(text, _LOG in options)
+    except LlvmCrash:
+        if _LOG not in options:
+            raise
+        output, log = run(text)  # for its last words, which were still in the buffer
     return Optimised(text, output, output, log)
 
 

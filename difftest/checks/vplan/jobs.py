@@ -5,12 +5,22 @@ llvmlite cannot run it by name, so the whole O2 pipeline is run with every other
 
 from __future__ import annotations
 
+import ctypes
 import re
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
 
 import llvmlite.binding as llvm
 
 from difftest.ir.errors import Unsupported
-from difftest.oracle.embedded.core import loaded, printed, take_stderr, verified_output
+from difftest.oracle.embedded.backtrace import Symbols
+from difftest.oracle.embedded.core import library_path, loaded, printed, take_stderr, verified_output
+
+_STREAM_FUNCTIONS = [
+    Symbols(library_path()).address_of(b"_ZN4llvm" + name) if sys.platform == "linux" else None
+    for name in (b"4errsEv", b"11raw_ostream11SetBufferedEv", b"11raw_ostream13SetUnbufferedEv")
+]
 
 
 def prepare(data: str | bytes, fallback_triple: str) -> str:
@@ -29,11 +39,25 @@ def pipeline_passes(text: str) -> list[str]:
     return list(dict.fromkeys(re.findall(r"BISECT: NOT running pass \(\d+\) ([\w-]+) on", take_stderr())))
 
 
-def run(text: str) -> tuple[str, str]:
-    """The output, and what LLVM logged."""
+def run(text: str, is_buffered: bool = False) -> tuple[str, str]:
+    """The output, and what LLVM logged. A crash loses the end of a log that `is_buffered`."""
     with loaded(text) as module:
-        _optimise(module)
+        with _buffered_log() if is_buffered and all(_STREAM_FUNCTIONS) else nullcontext():
+            _optimise(module)
         return verified_output(module), take_stderr()
+
+
+@contextmanager
+def _buffered_log() -> Iterator[None]:
+    """Otherwise each word of it is a system call, which takes a quarter of LLVM's time."""
+    errs, *switches = filter(None, _STREAM_FUNCTIONS)
+    stream = ctypes.CFUNCTYPE(ctypes.c_void_p)(errs)()
+    buffer, unbuffer = map(ctypes.CFUNCTYPE(None, ctypes.c_void_p), switches)
+    buffer(stream)
+    try:
+        yield
+    finally:
+        unbuffer(stream)
 
 
 def _machine(module: llvm.ModuleRef) -> llvm.TargetMachine:

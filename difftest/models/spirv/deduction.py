@@ -70,22 +70,21 @@ def deduce(module: Module, *, function_pointers: bool = False, address_order: in
     """
     ledger = Ledger(module, function_pointers)
     shuffler = random.Random(address_order)
-    lengths: list[int] = []
 
     def in_any_order(items: list[T]) -> list[T]:
-        lengths.append(len(items))
         return shuffler.sample(items, len(items)) if address_order else items
 
     variables = constants.initialised_variables(module)
     copies = [] if ledger.shader else in_any_order(_copy_builtins(module))
+    met_unordered = len(copies) > 1
     for function in module.definitions:
         _walk_function(ledger, function, variables, copies)
         # LLVM repeats all this in each function, to no effect but for new uses of the functions mentioned.
         variables = [each for each in variables if constants.mentions_function(each.operands[0])]
         copies = []
     parameters.type_parameters_late(ledger, module.definitions)
-    repair(ledger, module, in_any_order)
-    return _conclude(ledger, module, met_unordered=max(lengths) > 1)
+    met_unordered |= repair(ledger, module, in_any_order)
+    return _conclude(ledger, module, met_unordered)
 
 
 def _copy_builtins(module: Module) -> list[Function]:

@@ -17,20 +17,28 @@ from difftest.models.spirv.ledger import Ledger
 from difftest.models.spirv.search import find_again
 
 
-def repair(ledger: Ledger, module: Module, in_any_order: Callable[[list[Value]], list[Value]]) -> None:
+def repair(ledger: Ledger, module: Module, in_any_order: Callable[[list[Value]], list[Value]]) -> bool:
+    """Whether another order could end otherwise, which it cannot if asking the origins changed nothing."""
     ledger.repairing = True
+    known, is_corrected = len(ledger.known), False
     offered: dict[Value, set[Value]] = {}
     doubted = [value for value, still in ledger.provisional.items() if still and value in ledger.known]
     for value in in_any_order(doubted):
-        if ledger.note_of(value) and not _corrected_by_origin(ledger, value):
-            for user in value.iter_users():
-                if user not in ledger.lowered and not _calls_intrinsic(user):
-                    offered.setdefault(user, set()).add(value)
+        if not ledger.note_of(value):
+            continue
+        if _corrected_by_origin(ledger, value):
+            is_corrected = True
+            continue
+        for user in value.iter_users():
+            if user not in ledger.lowered and not _calls_intrinsic(user):
+                offered.setdefault(user, set()).add(value)
+    is_sensitive = len(doubted) > 1 and (is_corrected or len(ledger.known) > known)
     for function in module.definitions:
         walk = BackwardWalk(ledger)
         for user in reversed(list(function.instructions())):
             if operands := set(filter(ledger.is_provisional, offered.get(user, ()))):
                 walk.visit(user, only=operands)
+    return is_sensitive
 
 
 def _corrected_by_origin(ledger: Ledger, value: Value) -> bool:

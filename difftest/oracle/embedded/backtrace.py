@@ -67,11 +67,10 @@ class Symbols:
         """Of a function, exported or not."""
         for offset, length, names_at in self._tables:
             key = struct.pack("<I", max(self._image.find(symbol + b"\0", names_at) - names_at, 0))
-            for found in re.finditer(b"(?=" + re.escape(key) + b")", self._image[offset : offset + length]):
-                if any(key) and found.start() % _SYMBOL.size == 0:
-                    return self._load_address + int(
-                        _SYMBOL.unpack_from(self._image, offset + found.start())[2]
-                    )
+            at = offset - 1
+            while any(key) and (at := self._image.find(key, at + 1, offset + length)) >= 0:
+                if (at - offset) % _SYMBOL.size == 0:
+                    return self._load_address + int(_SYMBOL.unpack_from(self._image, at)[2])
         return None
 
     def variables_of_size(self, size: int) -> list[int]:
