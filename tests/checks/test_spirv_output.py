@@ -189,6 +189,13 @@ def test_output_that_is_not_spirv_is_invalid(data, llvm):
     assert judged(llvm, RIGHT, data).signature == "the output is not a SPIR-V module"
 
 
+def test_an_ill_typed_function_hides_no_wrong_code_in_another(llvm, no_validator):
+    text = (CORPUS / "phi-of-retyped-call.ll").read_text()
+    text += PADDED[PADDED.index("define") :].replace("@f(", "@other(").replace("i32 48", "i32 64")
+    data = compile_text(llvm, text.replace("i32 64", "i32 48"))
+    assert [each.verdict for each in judged(llvm, text, data).findings] == ["invalid-output", "miscompile"]
+
+
 def test_a_lost_function_is_invalid(llvm, no_validator):
     result = judged(llvm, RIGHT, compile_text(llvm, RIGHT.replace("@f", "@g")))
     assert (result.verdict, result.signature) == ("invalid-output", "a function is missing from the output")

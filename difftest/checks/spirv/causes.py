@@ -68,11 +68,16 @@ def _number(index: Value) -> int | None:
     return index.signed if isinstance(index, ConstantInt) else None
 
 
+def _is_unsized_array(type: Type) -> bool:
+    """The back end indexes a pointer to its first element instead, with one index fewer."""
+    return isinstance(type, ArrayType) and not type.count
+
+
 def _moves(module: Module) -> Counter[tuple[tuple[int | None, ...], int | None]]:
     """The indices of each GEP, and how far they lead if those that vary are 1."""
     return Counter(
         (
-            tuple(map(_number, indices)),
+            tuple(map(_number, indices[_is_unsized_array(type) :])),
             module.layout.gep_offset(type, [i32(1) if _number(each) is None else each for each in indices]),
         )
         for type, indices in _geps(module)

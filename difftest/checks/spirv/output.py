@@ -23,6 +23,7 @@ from difftest.checks.spirv.lifting.guarantees import announced
 from difftest.checks.spirv.lifting.pairing import MISSING, Pairing, pair
 from difftest.checks.spirv.lifting.reader import Binary, Malformed, read
 from difftest.checks.spirv.lifting.rules import Rule, Violation, violations
+from difftest.checks.spirv.lifting.symbols import INVALID
 from difftest.ir import InputError, parse_module
 from difftest.ir.errors import Unsupported
 from difftest.ir.spelling import spell
@@ -72,13 +73,13 @@ def judge_output(
     by_validator = Lit(more=("|", validator.NAME, *validator.arguments(text), "-"))
     try:
         binary = read(data)
-        ill_typed = [_ill_typed(each) for each in violations(binary)]
+        broken = list(violations(binary))
     except InputError as error:
         return replace(_malformed(error), lit=by_validator)
-    results = [replace(first, lit=by_validator) for first in ill_typed[:1]]  # The rest often follow from it.
-    if not ill_typed:
-        with step(results):
-            results.append(_refereed(back_end, text, normalized, binary, effort))
+    ill_typed = [replace(_ill_typed(each), lit=by_validator, stats={}) for each in broken]
+    results = ill_typed[:1]  # The rest often follow from it.
+    with step(results):
+        results.append(_refereed(back_end, text, normalized, binary, broken, effort))
     validated = _validated(back_end, data, text)
     if validated.findings:
         validated = replace(validated, needs=validator.NAME, lit=by_validator)
@@ -95,7 +96,7 @@ def _invalid(signature: str, detail: str, complaint: str = "") -> Result:
         Blame.LLVM,
         signature,
         detail,
-        stats=_declined("it is invalid"),
+        stats=_declined(INVALID),
         naming=Naming.CAUSE,
         formerly=complaint and f"{validator.NAME}: {complaint}",
     )
@@ -133,11 +134,13 @@ def _validated(back_end: BackEnd, data: bytes, text: str) -> Result:
     return Result(Verdict.AGREE, detail=detail, stats={"not validated (spirv-val failed)": 1})
 
 
-def _refereed(back_end: BackEnd, text: str, normalized: str, binary: Binary, effort: Effort) -> Result:
+def _refereed(
+    back_end: BackEnd, text: str, normalized: str, binary: Binary, broken: list[Violation], effort: Effort
+) -> Result:
     try:
         source = parse_module(normalized)
         exported = {function.name for function in source.definitions if not function.linkage}
-        pairing = pair(source, binary)
+        pairing = pair(source, binary, broken)
     except Unsupported as declined:
         return _not_run(str(declined))
     except InputError as error:

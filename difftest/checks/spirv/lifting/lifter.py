@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import takewhile
 from typing import Final
@@ -9,8 +10,8 @@ from typing import Final
 from difftest.checks.spirv.lifting.bodies import Body
 from difftest.checks.spirv.lifting.grammar import Decoration
 from difftest.checks.spirv.lifting.reader import Binary, Op
-from difftest.checks.spirv.lifting.rules import violations
-from difftest.checks.spirv.lifting.symbols import Symbols
+from difftest.checks.spirv.lifting.rules import Violation, violations
+from difftest.checks.spirv.lifting.symbols import INVALID, Symbols
 from difftest.ir.errors import InputError, Unsupported
 from difftest.ir.module import Function, Module
 
@@ -32,16 +33,19 @@ class Lifting:
     """The debug name of each variable that has a binding."""
 
 
-def lift(binary: Binary, *, pads_vectors: bool = False) -> Lifting:
+def lift(binary: Binary, *, pads_vectors: bool = False, broken: Sequence[Violation] | None = None) -> Lifting:
     """Raises `InputError` if the module is invalid in a way that leaves it without a meaning.
 
     HLSL packs a buffer's arrays of three-lane vectors, which LLVM's data layout cannot say. To compare the
     two element by element, `pads_vectors` lays such arrays out as LLVM does.
+
+    If the module's violations are given as `broken`, each costs only its function or global, and their users.
     """
-    if violation := next(violations(binary), None):
+    if broken is None and (violation := next(violations(binary), None)):
         raise InputError(str(violation))
     preamble, functions = _sections(binary)
-    symbols = Symbols(binary, preamble, pads_vectors)
+    ill_typed = {each.op.offset for each in broken or ()}
+    symbols = Symbols(binary, preamble, pads_vectors, ill_typed)
     bodies, objects = [], {}
     for header, *ops in functions:
         function = symbols.values.get(header.result)
@@ -52,6 +56,8 @@ def lift(binary: Binary, *, pads_vectors: bool = False) -> Lifting:
             raise header.error("its parameters are not those of its type")
         body = Body(symbols, function)
         try:
+            if any(op.offset in ill_typed for op in ops):
+                raise Unsupported(INVALID)
             body.take_parameters(parameters)
             objects[function] = _object_sizes(symbols, parameters)
         except Unsupported as reason:

@@ -6,7 +6,7 @@ difference, always so that the input promises no less and the output can do no m
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Final
 
@@ -15,6 +15,7 @@ from difftest.checks.spirv.lifting.guarantees import Guarantees, guarantees
 from difftest.checks.spirv.lifting.harness import harnessed, readers
 from difftest.checks.spirv.lifting.lifter import NOT_LIFTED, Lifting, lift
 from difftest.checks.spirv.lifting.reader import Binary
+from difftest.checks.spirv.lifting.rules import Violation
 from difftest.ir.attributes import AttributeList
 from difftest.ir.calls import Call
 from difftest.ir.constants import Constant, ConstantAggregate, ConstantExpr, Undef, zero
@@ -52,9 +53,9 @@ class Pairing:
         return [(source, target) for source, target in self.pairs if source in needy and target not in giving]
 
 
-def pair(source: Module, binary: Binary) -> Pairing:
+def pair(source: Module, binary: Binary, broken: Sequence[Violation] | None = None) -> Pairing:
     """Changes `source`, which is of no other use afterwards. Raises what `lift` raises."""
-    output = lift(binary, pads_vectors=True)
+    output = lift(binary, pads_vectors=True, broken=broken)
     target = output.module
     is_aligned = not output.is_logical and _is_laid_out_alike(source, target)
     source.layout = target.layout

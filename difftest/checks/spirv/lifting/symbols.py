@@ -29,6 +29,7 @@ from difftest.ir.types import (
 )
 from difftest.ir.values import Value
 
+INVALID: Final = "it is invalid"
 _FILLED_BY_THE_HOST: Final = (*LAID_OUT, Storage.INPUT, Storage.OUTPUT, Storage.UNIFORM_CONSTANT)
 _MAX_PARTS: Final = 10_000_000
 """Of a constant. SPIR-V shares them, and the IR's text does not."""
@@ -45,7 +46,8 @@ def located(op: Op) -> Iterator[None]:
 
 
 class Symbols:
-    def __init__(self, binary: Binary, preamble: list[Op], pads_vectors: bool) -> None:
+    def __init__(self, binary: Binary, preamble: list[Op], pads_vectors: bool, ill_typed: set[int]) -> None:
+        """`ill_typed` has the offsets of the instructions that are to be declined."""
         if binary.addressing not in TARGETS:
             raise Unsupported(f"the addressing model {binary.addressing}")
         self.binary = binary
@@ -69,6 +71,8 @@ class Symbols:
         for op in [*binary.all("Function"), *preamble]:
             if op.type and op.name != "ExtInst":
                 with _declining(op, self.values):
+                    if op.offset in ill_typed:
+                        raise Unsupported(INVALID)
                     self.values[op.result] = self._define(op)
 
     def type_of(self, id: int) -> int:
