@@ -35,7 +35,7 @@ def campaign(arguments: list[str], seconds: float, out: Path) -> tuple[Summary, 
     return summary, {name: first.get(name, seconds) for name in summary.findings}
 
 
-def list_findings(target: str, summary: Summary, first: dict[str, float]) -> None:
+def list_findings(target: str, summary: Summary, first: dict[str, float], seconds: float) -> None:
     for name in sorted(first, key=first.__getitem__):
         finding = summary.findings[name]
         print(f"{first[name]:6.1f} s  {finding.entry or f'NEW {finding.verdict}: {finding.signature}'}")
@@ -43,6 +43,8 @@ def list_findings(target: str, summary: Summary, first: dict[str, float]) -> Non
         each.name for each in Corpus.layered(None, packaged=True).open_entries() if each.case.target == target
     }
     met = known & {each.entry for each in summary.findings.values()}
+    for name in sorted(known - met):
+        print(f"{f'> {seconds:.0f}':>6} s  {name}")
     middle = f", the median at {median(first.values()):.0f} s" if first else ""
     print(f"{target}: {summary.targets[target].cases} cases, {len(first)} findings{middle}", end="; ")
     print(f"{len(met)} of the corpus's {len(known)} open entries", flush=True)
@@ -57,7 +59,7 @@ def main() -> None:
     for target in options.target or [each.name for each in all_targets()]:
         with tempfile.TemporaryDirectory() as out:
             arguments = ["run", f"--seed={options.seed}", f"--target={target}", *passed_on]
-            list_findings(target, *campaign(arguments, options.seconds, Path(out)))
+            list_findings(target, *campaign(arguments, options.seconds, Path(out)), options.seconds)
 
 
 if __name__ == "__main__":

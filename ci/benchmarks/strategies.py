@@ -37,7 +37,7 @@ def main() -> None:
                 cases = summary.targets[target].cases
                 print(f"{target:8}{name:8}{cases:7}{branches:>12}{len(found):10}{soonest:>10}", flush=True)
                 if options.list:
-                    list_findings(target, summary, first)
+                    list_findings(target, summary, first, options.seconds)
 
 
 if __name__ == "__main__":

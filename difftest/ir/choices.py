@@ -50,6 +50,10 @@ class Choices:
             result[index], result[other] = result[other], result[index]
         return result
 
+    def in_turn(self, items: Sequence[T]) -> T:
+        """As `pick`, but the cases of a seed take them in order, so that even a short run has each."""
+        return self.pick(items)
+
     def feature(self, name: str, probability: float = 0.5) -> bool:
         """Whether a feature is on in this case: drawn once, then remembered and counted in reports."""
         if name not in self.features:
@@ -65,6 +69,7 @@ class SeedChoices(Choices):
         source = random.Random("/".join(map(str, key)))
         self._fraction = source.random
         self._bits = source.getrandbits
+        self._index = key[-1] if key else None
 
     def below(self, bound: int) -> int:
         if bound <= 1 << 32:
@@ -73,6 +78,9 @@ class SeedChoices(Choices):
 
     def chance(self, probability: float) -> bool:
         return self._fraction() < probability
+
+    def in_turn(self, items: Sequence[T]) -> T:
+        return items[self._index % len(items)] if isinstance(self._index, int) else self.pick(items)
 
 
 class ByteChoices(Choices):

@@ -6,7 +6,9 @@ space, and a Vulkan shader merges no pointers and keeps none in memory. So when 
 aborts or writes an invalid module, it is at fault.
 
 All of them end. In half, every access is also well defined and has an effect that can be seen (`kernel`,
-`walks`); the other half give that up in order to reach every corner of the deduction (`statements`).
+`walks`); the other half give that up in order to reach every corner of the deduction (`statements`). Most of
+those are crowded with features, so that the rarest rules are soon used. But the back end shows only the first
+of its faults that a module meets, so the rest have few.
 A few have no pointers, and only compute (`operations`).
 """
 
@@ -21,18 +23,22 @@ from generators.spirv.walks import WALKS
 from generators.spirv.writer import Writer
 
 FUNCTION_POINTERS = "--spirv-ext=+SPV_INTEL_function_pointers"
+_KINDS = ("crowded", "well defined", "crowded", "well defined", "unrestrained", "well defined")
 
 
 def generate(choices: Choices) -> Case:
     program: Program
-    if choices.feature("well defined", 0.5):
+    kind = choices.in_turn(_KINDS)
+    choices.features |= {each: each == kind for each in _KINDS}
+    if kind == "well defined":
         if choices.feature("single operations", 0.1):
             settings = _settings(choices.feature("optimised", 0.2))
             return Case("spirv", operations.module_text(choices), settings=settings)
         program = kernel = Kernel(choices, choices.weighted(RUNNING))
         functions = [function_text(Walker(kernel, each), WALKS) for each in program.functions]
     else:
-        program = Program(choices, choices.weighted(ENVIRONMENTS))
+        environment = choices.weighted(ENVIRONMENTS)
+        program = Program(choices, environment.crowded if kind == "crowded" else environment)
         functions = [function_text(Writer(program, each), STATEMENTS) for each in program.functions]
     if program.has("shuffled functions"):
         functions = choices.shuffled(functions)

@@ -4,8 +4,9 @@ from collections.abc import Callable
 from typing import Any, TypeAlias
 
 from difftest.ir.types import I1, I32, VOID, PointerType
+from generators.common.deck import dealt
 from generators.spirv import statements
-from generators.spirv.builtins import call_builtin
+from generators.spirv.builtins import BUILTINS
 from generators.spirv.program import Operand
 from generators.spirv.writer import Writer
 
@@ -20,6 +21,8 @@ STATEMENTS: Menu = [
     (4, "", statements.index),
     (5, "", statements.call),
     (1, "", statements.allocate),
+    (2, "pointers to pointers", statements.load_pointer),
+    (1, "pointers to pointers", statements.store_pointer),
     (3, "byte offsets", statements.offset),
     (4, "selects", statements.select),
     (3, "comparisons", statements.compare),
@@ -35,11 +38,16 @@ STATEMENTS: Menu = [
     (3, "aggregate values", statements.put_member),
     (2, "pointer vectors", statements.take_member),
     (2, "pointer vectors", statements.put_member),
-    (6, "builtins", call_builtin),
+    *[(1, "builtins", call) for call in BUILTINS],
     (2, "memory intrinsics", statements.memory_intrinsic),
     (1, "memory intrinsics", statements.short_lived),
     (3, "buffers", statements.buffer_element),
 ]
+_FORWARDING = (
+    *(statements.call, statements.select, statements.compare, statements.change_space, statements.freeze),
+    *(statements.load_pointer, statements.store_pointer),
+)
+"""These pass a pointer on and say nothing of its pointee, which then has to be guessed and revised."""
 
 
 def function_text(writer: Writer, menu: Menu) -> str:
@@ -52,7 +60,7 @@ def function_text(writer: Writer, menu: Menu) -> str:
     body = _Body(writer, menu)
     if not signature.is_entry and program.has("recursion"):
         body.stop_recursion()
-    body.region(program.choices.between(1, 9), depth=0)
+    body.region(program.choices.between(1, 9) + 2 * program.environment.is_crowded, depth=0)
     _return(writer)
     if program.has("shuffled blocks"):
         writer.shuffle_blocks(program.choices)
@@ -70,11 +78,18 @@ class _Body:
         self.writer = writer
         self.choices = writer.choices
         self.menu = [(weight, write) for weight, feature, write in menu if not feature or writer.has(feature)]
+        self.branching = 0.2
+        if writer.has("forwarding functions") and self.choices.chance(0.5):
+            self.menu = [(weight, write) for weight, write in self.menu if write in _FORWARDING]
+            self.branching = 0.3
+        self.deck = dealt(self.choices, [write for _, write in self.menu])
 
     def region(self, length: int, depth: int) -> None:
         for _ in range(length):
-            if depth < MAX_DEPTH and self.choices.chance(0.2 / (depth + 1)):
+            if depth < MAX_DEPTH and self.choices.chance(self.branching / (depth + 1)):
                 self.choices.weighted([(3, self.branch), (2, self.loop), (1, self.early_return)])(depth + 1)
+            elif self.writer.program.environment.is_crowded and self.choices.chance(0.6):
+                next(self.deck)(self.writer)
             else:
                 self.choices.weighted(self.menu)(self.writer)
 

@@ -24,10 +24,6 @@ _SPACE_NAMES = {PRIVATE: "Private", GLOBAL: "Global", LOCAL: "Local"}
 _SCOPE_AND_SEMANTICS = [Operand(I32, "1"), Operand(I32, "0")]
 
 
-def call_builtin(writer: Writer) -> None:
-    writer.choices.pick([_vector_access, _math, _atomic, _spirv_atomic, _copy, _narrow, _printf])(writer)
-
-
 def _code(type: Type) -> str:
     return f"Dv{type.count}_{_CODES[type.element]}" if isinstance(type, VectorType) else _CODES[type]
 
@@ -141,3 +137,6 @@ def _printf(writer: Writer) -> None:
     format = writer.pointer([CONSTANT]) or Operand(constant, "@format")
     shown = writer.address() if writer.choices.chance(0.3) else writer.number
     writer.define(I32, f"call spir_func i32 ({constant}, ...) @_Z6printfPU3AS2Kcz({format}, {shown})")
+
+
+BUILTINS = (_vector_access, _math, _atomic, _spirv_atomic, _copy, _narrow, _printf)

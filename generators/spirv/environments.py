@@ -29,6 +29,7 @@ _OPENCL = _EVERYWHERE | {
     "integer casts": 0.2,
     "bitcasts": 0.12,
     "recursion": 0.3,
+    "forwarding functions": 0.2,
     "external functions": 0.25,
     "parameter attributes": 0.25,
     "null pointers": 0.3,
@@ -44,13 +45,15 @@ _OPENCL = _EVERYWHERE | {
     "freezes": 0.1,
     "unsized arrays": 0.06,
     "odd indices": 0.05,
-    "pointer masks": 0.01,
+    "pointer masks": 0.02,
     "one-lane vectors": 0.03,
     "aggregate merges": 0.03,
     "aggregates in signatures": 0.04,
     "pointer vectors": 0.03,
     "function pointers": 0.08,
 }
+_NO_MORE_POINTERS = ("optimised", "shuffled blocks", "recursion")
+"""These cost time and give the deduction nothing more to decide, so a crowded case has them no more often."""
 # For modules that are made to run. A shader lacks the second group.
 _RUNNING_EVERYWHERE = {
     "conflicting uses": 0.5,
@@ -92,6 +95,7 @@ class Environment(NamedTuple):
     size_type: IntType
     features: dict[str, float]
     variable_spaces: tuple[int, ...]
+    is_crowded: bool = False
 
     @property
     def logical(self) -> bool:
@@ -101,6 +105,15 @@ class Environment(NamedTuple):
     def running(self) -> "Environment":
         """With the features of a module that is made to run."""
         return self._replace(features=_RUNNING_EVERYWHERE if self.logical else _RUNNING_OPENCL)
+
+    @property
+    def crowded(self) -> "Environment":
+        """With most features on at once, but for the rare ones that stop the back end."""
+        raised = {
+            name: min(5 * chance, 0.75) if 0.05 < chance < 0.75 and name not in _NO_MORE_POINTERS else chance
+            for name, chance in self.features.items()
+        }
+        return self._replace(features=raised, is_crowded=True)
 
 
 OPENCL_64 = Environment(

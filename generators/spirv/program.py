@@ -54,7 +54,8 @@ class Program:
         self.variables: list[Operand] = []
         self.definitions: list[str] = []
         self.declarations: dict[str, str] = {}
-        helpers = [self._helper(f"@f{number}") for number in range(choices.below(4))]
+        count = choices.between(2, 4) if environment.is_crowded else choices.below(4)
+        helpers = [self._helper(f"@f{number}") for number in range(count)]
         self.externals = [self._helper("@external")] if self.has("external functions") else []
         self.functions = [*helpers, self._entry()]
         if self.has("globals"):
@@ -94,12 +95,11 @@ class Program:
         return function.name
 
     def constant_address(self, type: ir.PointerType) -> str | None:
-        if (
-            type is ir.PTR
-            and self.has("function pointers")
-            and (called := self.functions[:-1] + self.externals)
-        ):
-            return self.mention(self.choices.pick(called))
+        if type is ir.PTR and self.has("function pointers"):
+            # An external function's address makes LLVM write a module that cannot even be read through.
+            is_spared = self.environment.is_crowded and self.choices.chance(0.95)
+            if called := self.functions[:-1] + ([] if is_spared else self.externals):
+                return self.mention(self.choices.pick(called))
         castable = type.address_space == GENERIC and self.has("constant expressions")
         spaces = (GLOBAL,) if castable else (type.address_space,)
         candidates = [
@@ -120,6 +120,8 @@ class Program:
         return f"getelementptr (i8, {variable}, {self.environment.size_type} {self.choices.pick([4, 8])})"
 
     def _address_spaces(self) -> list[int]:
+        if self.environment.is_crowded:
+            return [GLOBAL, PRIVATE, LOCAL, *[GENERIC] * self.has("generic pointers")]
         # Few spaces, so that pointers often have the same type and can meet.
         spaces = [GLOBAL, *[self.choices.pick([GLOBAL, PRIVATE, LOCAL, CONSTANT]) for _ in range(2)]]
         return spaces + [GENERIC] * self.has("generic pointers")

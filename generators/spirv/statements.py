@@ -36,6 +36,15 @@ def store(writer: Writer) -> None:
     writer.emit(f"store {writer.value(type)}, {pointer}")
 
 
+def load_pointer(writer: Writer) -> None:
+    type = writer.program.pointer_type()
+    writer.define(type, f"load {type}, {writer.address()}")
+
+
+def store_pointer(writer: Writer) -> None:
+    writer.emit(f"store {writer.address()}, {writer.address(writable=True)}")
+
+
 def _accessible(writer: Writer, pointer: Operand) -> tuple[Operand, Type]:
     """An address and the type to access there, stepping into aggregates unless they may be values."""
     type = writer.used_as(pointer)

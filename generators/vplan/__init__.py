@@ -1,8 +1,9 @@
 """Random loops that LLVM's loop vectorizer accepts.
 
-A case is one function with a counted loop or two, for one machine, with the options that steer the
-vectorizer. It is made to be run: it goes round often enough to enter the vector loop and few enough times to
-interpret, stays inside its arrays, and neither branches on nor divides by what may be poison.
+A case is one function with a counted loop or two, or several with a small loop each, for one machine, with
+the options that steer the vectorizer. It is made to be run: it goes round often enough to enter the vector
+loop and few enough times to interpret, stays inside its arrays, and neither branches on nor divides by what
+may be poison.
 
     steering             loop hints and options
     builder              the text so far, and the values in scope
@@ -11,13 +12,18 @@ interpret, stays inside its arrays, and neither branches on nor divides by what 
     expressions, calls   operations without side effects
     memory               loads and stores
     carried              inductions, recurrences and reductions
+    crowded              the cases of several functions
 """
+
+from collections.abc import Callable
+from functools import partial
 
 from difftest.ir.attributes import format_attributes
 from difftest.ir.case import Case
 from difftest.ir.choices import Choices
 from generators.common.listing import paragraphs, target_lines
 from generators.common.machines import MACHINES
+from generators.vplan import crowded
 from generators.vplan.builder import Loop
 from generators.vplan.loops import loop_id, write_loop
 from generators.vplan.steering import choose_options, without_repeats
@@ -26,15 +32,21 @@ __all__ = ["generate"]
 
 
 def generate(choices: Choices) -> Case:
-    machine = choices.weighted(MACHINES)
+    is_crowded = choices.features["crowded"] = choices.in_turn((True, False))
+    choices.features |= dict.fromkeys(crowded.LEFT_OUT if is_crowded else (), False)
+    machine = choices.weighted(crowded.SCALABLE_FAVOURED if is_crowded else MACHINES)
     options = choose_options(choices, machine)
     loop = Loop(choices, machine)
-    if loop.in_lockstep or choices.feature("outer loop", 0.12):
-        _write_nest(loop)
+    if is_crowded:
+        for statements in crowded.bodies(loop):
+            _write_function(loop, partial(write_loop, statements=statements))
+    elif loop.in_lockstep or choices.feature("outer loop", 0.12):
+        _write_function(loop, _write_nest)
     else:
-        _write_loops(loop)
-    loop.emit("ret void")
-    return Case("vplan", _module_text(loop), without_repeats([*options, *loop.options]), {"effort": "quick"})
+        _write_function(loop, _write_loops)
+    head = target_lines(machine.layout, machine.triple)
+    text = paragraphs(head, loop.definitions, [*loop.declarations, *loop.metadata()])
+    return Case("vplan", text, without_repeats([*options, *loop.options]), {"effort": "quick"})
 
 
 def _write_loops(loop: Loop) -> None:
@@ -63,8 +75,11 @@ def _write_nest(loop: Loop) -> None:
     loop.start("end")
 
 
-def _module_text(loop: Loop) -> str:
+def _write_function(loop: Loop, write: Callable[[Loop], None]) -> None:
     choices, machine = loop.choices, loop.machine
+    loop.open_function()
+    write(loop)
+    loop.emit("ret void")
     attributes = dict.fromkeys(("mustprogress", "nofree", "nosync")) | machine.attributes(choices)
     if choices.feature("optimise for size", 0.02):
         attributes |= dict.fromkeys(choices.pick((("optsize",), ("optsize", "minsize"))))
@@ -72,5 +87,3 @@ def _module_text(loop: Loop) -> str:
         attributes |= dict.fromkeys(('"no-nans-fp-math"', '"no-signed-zeros-fp-math"'), "true")
     loop.trailers.append(format_attributes(attributes))
     loop.end_function()
-    head = target_lines(machine.layout, machine.triple)
-    return paragraphs(head, loop.definitions, [*loop.declarations, *loop.metadata()])

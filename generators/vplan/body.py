@@ -29,7 +29,7 @@ class Body:
             if feature(name, chance):
                 self.expressions += expressions
         if not loop.in_lockstep and feature("branches", 0.4):
-            self.anywhere += [self._branch, self._branch, self._short_circuit]
+            self.anywhere += [self.branch, self.branch, self._short_circuit]
         if feature("inductions", 0.35):
             self.unconditional += [carried.induction] * 3
         if loop.speculable:
@@ -79,7 +79,7 @@ class Body:
         loop.start(join)
         loop.offer(loop.define(type, f"phi {type} {', '.join(loop.choices.shuffled(incoming))}"))
 
-    def _branch(self, loop: Loop) -> None:
+    def branch(self, loop: Loop) -> None:
         arms = [loop.fresh("then"), loop.fresh("else")]
         loop.branch(branch_condition(loop), *arms)
         self._join(arms, loop.fresh("join"), loop.data_type())

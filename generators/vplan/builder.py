@@ -83,15 +83,18 @@ class Loop(Listing):
         self.untidy = choices.feature("unsimplified code", 0.3)
         # When an outer loop is vectorised its lanes run the inner one together, so no branch may part them.
         self.in_lockstep = choices.feature("outer loop vectorised", 0.04)
-        # Every load must be safe to execute past an early exit.
-        self.speculable = not self.in_lockstep and choices.feature("early exit", 0.1)
         self.options: list[str] = []
-        self.outside: list[Value] = []  # computed before the loop
-        self.scopes: dict[str, str] = {}  # each array's alias scope
         self.origins: dict[str, str] = {}  # the array that each address lies in
         self.doubtful: set[str] = set()  # values that may be poison, or that the LangRef leaves open
         self._is_careful = False
         self.access_group = self.node("distinct !{}") if choices.feature("parallel loop", 0.15) else ""
+
+    def open_function(self) -> None:
+        self.begin_function()
+        # Every load must be safe to execute past an early exit.
+        self.speculable = not self.in_lockstep and self.choices.feature("early exit", 0.1)
+        self.outside: list[Value] = []  # computed before the loop
+        self.scopes: dict[str, str] = {}  # each array's alias scope
 
     def begin(self) -> None:
         """Forget the loop before, and start the next one's preheader."""

@@ -71,6 +71,8 @@ def _invariant_field(loop: Loop) -> Value:
 
 def _maths_call(loop: Loop) -> Value:
     """A function of the C library, which LLVM knows to be the same as an intrinsic."""
+    if loop.speculable:  # which such a call is not
+        return _intrinsic(loop)
     type, ending = loop.choices.pick((("float", "f"), ("double", "")))
     name, count = loop.choices.pick((("sqrt", 1), ("cos", 1), ("fabs", 1), ("fmax", 2), ("pow", 2)))
     arguments = [any_operand(loop, type) for _ in range(count)]

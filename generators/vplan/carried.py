@@ -24,6 +24,10 @@ def induction(loop: Loop) -> None:
     if following in loop.doubtful or loop.phis[-1][2] in (*loop.doubtful, "undef", "poison"):
         loop.doubtful |= {phi.name, following}
     loop.offer(advanced if loop.choices.chance(0.3) else phi)
+    if loop.choices.chance(0.5):  # LLVM may make the cast an induction of its own.
+        loop.offer(
+            loop.convert(loop.choices.pick((loop.counter, phi)), loop.choices.pick(loop.integer_types))
+        )
     if loop.choices.chance(0.15):
         loop.results.append(loop.choices.pick((phi, advanced)))
 
@@ -86,8 +90,14 @@ def _links(loop: Loop, last: str) -> list[str]:
 
 def _fold_opcode(loop: Loop, type: str) -> str:
     if is_float(type):
-        return loop.choices.pick(("fadd fast", "fadd reassoc", "fadd", "fmul fast", "fsub fast"))
-    return loop.choices.pick(("add", "add", "add nsw", "sub", "mul", "and", "or", "xor"))
+        return _foldable(loop, "fadd fast", "fadd reassoc", "fadd", "fmul fast", "fsub fast")
+    return _foldable(loop, "add", "add", "add nsw", "sub", "mul", "and", "or", "xor")
+
+
+def _foldable(loop: Loop, *opcodes: str) -> str:
+    """No machine can multiply the lanes of a scalable vector together, so that is seldom asked for."""
+    is_scalable = ("vectorize.scalable.enable", True) in loop.hints and loop.choices.chance(0.8)
+    return loop.choices.pick([each for each in opcodes if not (is_scalable and "mul" in each)])
 
 
 def _fold(loop: Loop) -> None:
@@ -105,7 +115,7 @@ def _fold(loop: Loop) -> None:
 def _selected_fold(loop: Loop) -> None:
     type = loop.number_type()
     phi, following = _accumulator(loop, type)
-    opcode = loop.choices.pick(("fadd fast", "fmul fast") if is_float(type) else ("add", "sub", "mul"))
+    opcode = _foldable(loop, *(("fadd fast", "fmul fast") if is_float(type) else ("add", "sub", "mul")))
     total = loop.define(type, f"{opcode} {phi}, {operand(loop, type).name}")
     loop.define(type, f"select {_private_test(loop)}, {total}, {phi}", following)
 
@@ -246,7 +256,7 @@ def _index_of_extreme(loop: Loop) -> None:
     loop.define(place.type, f"select {test}, {loop.counter}, {place}", next_place)
 
 
-_REDUCTIONS = (
+REDUCTIONS = (
     *(_fold,) * 4,
     *(_widening_sum,) * 7,
     *(_extreme, _any_of, _find_index) * 2,
@@ -257,7 +267,3 @@ _REDUCTIONS = (
     _masked_sum,
     _index_of_extreme,
 )
-
-
-def reduction(loop: Loop) -> None:
-    loop.choices.pick(_REDUCTIONS)(loop)

@@ -13,6 +13,8 @@ Test = Callable[[], Value]
 
 # These let LLVM drop the vector loop's back edge, or its remainder.
 _SHORT_TRIP_COUNTS = (33, 32, 17, 16, 16, 8, 8, 7, 4)
+_FEWEST = 8
+"""Iterations, for a vector loop so narrow that they take it round twice."""
 _BOUNDS = ("or {}, 1", "and {}, -4", "lshr {}, 1", "udiv {}, 2", "shl nuw {}, 1", "add {}, -1")
 
 
@@ -41,9 +43,8 @@ def choose_counting(loop: Loop) -> Test:
 
 def _trip_count(loop: Loop, type: str) -> Value:
     enough = _enough(loop)
-    counts = (
-        _SHORT_TRIP_COUNTS if loop.is_short else (enough, enough + 1, enough + 3, 2 * enough - 1, 2 * enough)
-    )
+    twice = () if enough == _FEWEST else (2 * enough - 1, 2 * enough)
+    counts = _SHORT_TRIP_COUNTS if loop.is_short else (enough, enough + 1, enough + 3, *twice)
     loop.trip_count = min(loop.choices.pick(counts), 2 ** (bits(type) - 1) - 2)
     return Value(type, str(loop.trip_count))
 
@@ -55,8 +56,11 @@ def _enough(loop: Loop) -> int:
     hints = dict(loop.hints)
     lanes = hints.get("vectorize.width", 16) * (2 if "vectorize.scalable.enable" in hints else 1)
     losses = (("counts from elsewhere", 0.15), ("counts in strides", 0.06), ("computed bound", 0.35))
-    lanes *= 2 if any(loop.choices.feature(*loss) for loss in losses) else 1
-    return min(max(lanes * hints.get("interleave.count", 2), 16), 128)
+    lanes *= hints.get("interleave.count", 2)
+    if any(loop.choices.feature(*loss) for loss in losses):
+        return min(max(2 * lanes, 16), 128)
+    # Unless it is told to, LLVM vectorises no loop of under 16 iterations.
+    return _FEWEST if lanes <= _FEWEST // 2 and "vectorize.enable" in hints else min(max(lanes, 16), 128)
 
 
 def _count(loop: Loop, type: str) -> Value:
@@ -64,6 +68,8 @@ def _count(loop: Loop, type: str) -> Value:
     if loop.choices.feature("unbounded count", 0.15):
         return loop.parameter(type, "noundef")
     enough = min(_enough(loop), 32) if type == "i8" else _enough(loop)
+    if enough == _FEWEST:
+        return loop.small(type, 3, least=enough - 1)
     return loop.small(type, enough - 1, least=enough - loop.choices.pick((1, 4, 4)))
 
 

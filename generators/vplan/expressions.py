@@ -10,7 +10,8 @@ from generators.vplan import memory
 from generators.vplan.builder import Loop, Value, bits, is_float, is_integer, is_number, suffix
 from generators.vplan.memory import any_operand, operand
 
-_INTEGER_OPCODES = ("add", "sub", "mul", "and", "or", "xor", "shl", "lshr", "ashr")
+_MODULAR_OPCODES = ("add", "sub", "mul", "and", "or", "xor")
+_INTEGER_OPCODES = (*_MODULAR_OPCODES, "shl", "lshr", "ashr")
 _DIVISIONS = ("udiv", "sdiv", "urem", "srem")
 _FLOAT_OPCODES = ("fadd", "fsub", "fmul", "fadd", "fmul", "fdiv", "frem")
 _INTEGER_FLAGS = {opcode: [f"{flag} " for flag in flags] for opcode, flags in FLAGS.items()}
@@ -185,7 +186,7 @@ def _stack_slot(loop: Loop) -> Value:
     return loop.define(type, f"alloca {loop.number_type()}, addrspace({space})")
 
 
-def _narrowable(loop: Loop) -> Value:
+def narrowable(loop: Loop) -> Value:
     """Small integers promoted as C promotes them, and the result cut down again.
 
     LLVM does such arithmetic in the smallest type that gives the same bits, so that the types in the plan
@@ -195,13 +196,16 @@ def _narrowable(loop: Loop) -> Value:
     small = choices.pick([type for type in loop.integer_types if bits(type) < 32])
     wide = choices.pick(("i32", "i32", "i64"))
     values = [loop.convert((any_operand if loop.untidy else operand)(loop, small), wide)]
+    is_modular = choices.chance(0.5)  # No high bit then reaches a low one, so that all of it can be narrowed.
     for _ in range(choices.between(1, 4)):
         last = values[-1]
         if choices.chance(0.4):
             other = loop.convert(operand(loop, choices.pick((small, small, "i8", "i16"))), wide)
         else:
             other = choices.pick(values) if choices.chance(0.2) else loop.invariant(wide)
-        if choices.chance(0.15):
+        if is_modular:
+            values.append(loop.define(wide, f"{choices.pick(_MODULAR_OPCODES)} {last}, {other.name}"))
+        elif choices.chance(0.15):
             test = _compare(loop, last, other) if choices.chance(0.5) else condition(loop)
             values.append(loop.define(wide, f"select {test}, {last}, {other}"))
         elif choices.chance(0.1):
@@ -234,7 +238,7 @@ Features = dict[str, tuple[float, tuple[Expression, ...]]]
 
 BASIC: tuple[Expression, ...] = (_load, _arithmetic, _arithmetic, _cast)
 FEATURES: Features = {
-    "narrowing": (0.55, (_narrowable, _narrowable, _narrowable)),
+    "narrowing": (0.55, (narrowable, narrowable, narrowable)),
     "selects": (0.5, (_select, _select, condition, _logic)),
     "unary operations": (0.3, (_unary, _reinterpret)),
     "invariant operations": (0.2, (_invariant_arithmetic,)),

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from generators.vplan import carried, memory
-from generators.vplan.body import Body
+from generators.vplan.body import Body, Statement
 from generators.vplan.builder import Loop, Value
 from generators.vplan.counting import choose_counting
 from generators.vplan.expressions import varying_condition
@@ -17,15 +17,17 @@ class _EarlyExit(NamedTuple):
     visible: list[Value]
 
 
-def write_loop(loop: Loop) -> None:
-    """Add a loop after the present block, and leave its exit block open."""
+def write_loop(loop: Loop, statements: Sequence[Statement] = ()) -> None:
+    """Add a loop after the present block, and leave its exit block open. By default its body is random."""
     choices = loop.choices
     loop.begin()
     header, exit = loop.fresh("loop"), loop.fresh("exit")
     is_last = choose_counting(loop)
     loop.jump_to(header)
     top = loop.block
-    early_exits = _fill(loop, exit)
+    for statement in statements:
+        statement(loop)
+    early_exits = [] if statements else _fill(loop, exit)
     _use_leftovers(loop)
     if not loop.speculable and choices.chance(0.3):
         loop.jump_to(loop.fresh("latch"))
@@ -55,7 +57,7 @@ def _fill(loop: Loop, exit: str) -> list[_EarlyExit]:
     body.fill(choices.below(3))
     if choices.feature("reductions", 0.5):
         for _ in range(choices.pick((1, 1, 1, 2, 3))):
-            carried.reduction(loop)
+            choices.pick(carried.REDUCTIONS)(loop)
     if loop.machine.name == "sve" and choices.feature("histogram", 0.06):
         memory.histogram(loop)
     return early_exits

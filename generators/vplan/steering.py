@@ -44,6 +44,11 @@ def choose_hints(choices: Choices, machine: Machine, *, is_short: bool = False) 
     # Left wholly to its cost model, LLVM declines most random loops, so that stays the rare case.
     if not choices.feature("unforced", 0.03):
         hints.append(("vectorize.enable", True))
+    if choices.features["crowded"]:  # The narrowest vectors, so that few iterations fill them.
+        hints += [("vectorize.width", 2), ("interleave.count", 1 + choices.chance(0.15))]
+        return hints + [("vectorize.scalable.enable", True)] * bool(
+            machine.vscale_ranges and choices.chance(0.85)
+        )
     copies = choices.pick((0, 0, 1, 1, 1, 2, 2, 2, 4))  # 0 leaves the choice to LLVM
     if not choices.feature("chosen width", 0.1 if machine.needs_width or is_short else 0.36):
         width = choices.weighted(((10, 4), (8, 2), (5, 8), (3, 16), (2, 1), (1, 32)))
@@ -61,12 +66,13 @@ def choose_hints(choices: Choices, machine: Machine, *, is_short: bool = False) 
 
 
 def choose_options(choices: Choices, machine: Machine) -> list[str]:
-    options = [option for option, chance in _CHANCES.items() if choices.chance(chance)]
-    options += [option for option in machine.options if choices.chance(0.2)]
+    rate = 0.3 if choices.features["crowded"] else 1  # Many of them switch something off.
+    options = [option for option, chance in _CHANCES.items() if choices.chance(chance * rate)]
+    options += [option for option in machine.options if choices.chance(0.2 * rate)]
     if choices.feature("tail folding", 0.2):
         fallback = "dont-vectorize" if choices.chance(0.1) else "else-scalar-epilogue"
         options.append(f"{_TAIL_FOLDING}=predicate-{fallback}")
-        if choices.chance(0.3):
+        if choices.chance(0.3 * rate):
             options.append(f"-force-tail-folding-style={choices.pick(_TAIL_FOLDING_STYLES)}")
     return [*options, *machine.required_options]
 

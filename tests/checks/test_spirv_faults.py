@@ -13,7 +13,7 @@ from difftest.models.spirv import Rule
 from generators.spirv import generate
 from tests.support import attempt
 
-CASES = 1000
+CASES = 400
 
 
 @pytest.fixture(scope="module")

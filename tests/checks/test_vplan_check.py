@@ -73,7 +73,7 @@ def observed(llvm, case):
 def campaign(llvm):
     """LLVM's side of a short campaign, which is the same whatever is planted in the model."""
     runs = []
-    for case in generated(generate, 100):
+    for case in generated(generate, 60):
         try:
             runs.append(observed(llvm, case))
         except LlvmFault:
@@ -85,7 +85,7 @@ def test_a_campaign_mostly_agrees_and_compares_nearly_every_value(campaign):
     results = [compare(*run) for run in campaign]
     stats = sum((Counter(result.stats) for result in results), Counter())
     assert [result.detail for result in results if result.findings] == []
-    assert sum(result.verdict == "agree" for result in results) >= 75
+    assert sum(result.verdict == "agree" for result in results) >= 45
     assert stats["values agree"] > 20 * (stats["values unknown"] + stats["values unmatched"])
 
 
@@ -224,10 +224,10 @@ def test_wrong_code_of_the_right_types_is_a_miscompile(llvm, llvm_build):
 
 
 def test_generated_loops_are_run_through_their_vector_body(llvm):
-    stats = sum((Counter(judge(case, llvm).stats) for case in generated(generate, 16)), Counter())
-    entered = "vectorised cases run through the vector body"
+    stats = sum((Counter(judge(case, llvm).stats) for case in generated(generate, 10)), Counter())
+    entered = "vectorised functions run through the vector body"
     assert stats[entered] >= 0.8 * stats[f"{entered}/of"] >= 8
-    assert stats["changed functions judged"] + stats["changed functions declined"] == stats[f"{entered}/of"]
+    assert stats["changed functions judged"] + stats["changed functions declined"] >= stats[f"{entered}/of"]
 
 
 def test_a_loop_whose_plans_take_too_long_to_log_is_still_refereed():

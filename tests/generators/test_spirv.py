@@ -21,7 +21,7 @@ def test_seeds_give_valid_modules_with_every_feature_in_every_environment(llvm):
         llvm.normalize(generate(choices).data)
         seen.update(name for name, is_on in choices.features.items() if is_on)
     listed = {name for _, each in ENVIRONMENTS + RUNNING for name in (each.name, *each.features)}
-    assert seen == {"well defined", "single operations", *listed}
+    assert seen == {"crowded", "unrestrained", "well defined", "single operations", *listed}
 
 
 def test_a_case_depends_on_its_seed_alone():

@@ -34,3 +34,7 @@ def test_every_machine_and_construct_is_reached():
         "%test",
     )
     assert [wanted for wanted in (*machines, *constructs) if wanted not in text] == []
+
+
+def test_every_other_case_is_crowded_with_small_loops():
+    assert [case.data.count("define ") for case in generated(generate, 4)] == [3, 1, 3, 1]

@@ -11,6 +11,7 @@ from difftest.checks.target import Target
 from difftest.checks.vplan import driver
 from difftest.checks.vplan.compare import compare, typed_plans_of
 from difftest.checks.vplan.listing import as_json_text, as_text
+from difftest.checks.wrong_code.changes import is_vectorised
 from difftest.checks.wrong_code.review import Review
 from difftest.ir import Module, parse_module
 from difftest.ir.case import Case
@@ -24,7 +25,7 @@ from difftest.semantics import Effort
 
 IN_A_CAMPAIGN = Effort(least=2, tries=3, steps=500)
 """Few inputs, since each runs a loop many times."""
-_ENTERED = "vectorised cases run through the vector body"
+_ENTERED = "vectorised functions run through the vector body"
 _VARIATIONS = (
     "-prefer-predicate-over-epilogue=predicate-else-scalar-epilogue",
     "-prefer-inloop-reductions",
@@ -39,8 +40,12 @@ def _run(run: Optimised, case: Case, llvm: Llvm, parsed: tuple[Module, Module] |
     if "vector.body" not in run.after:
         return unsupported("no loop was vectorised")
     review = Review(run, llvm.major, effort_for(case, IN_A_CAMPAIGN), case.llvm_options)
-    blocks = (block for change in review.changes(parsed) for block in change.judgement.blocks_run)
-    stats = {_ENTERED: int(any("vector.body" in block for block in blocks)), f"{_ENTERED}/of": 1}
+    entered = [
+        any("vector.body" in block for block in change.judgement.blocks_run)
+        for change in review.changes(parsed)
+        if is_vectorised(change.target)
+    ]
+    stats = {_ENTERED: sum(entered), f"{_ENTERED}/of": len(entered)}
     result = refereed(review, driver.PASS)
     return replace(result, stats={**result.stats, **stats})
 
