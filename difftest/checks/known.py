@@ -21,6 +21,10 @@ from difftest.oracle import Llvm
 
 Shrink = Callable[[Case, Result, Llvm], Case]
 
+# Only a build with assertions checks its registers after selecting instructions.
+_ASSERTION = re.compile(
+    r"\A(assertion|unreachable) in |Assertion `|UNREACHABLE executed|\Afatal error: VReg('s| has no regclass)"
+)
 _OPERATION = re.compile(r"(?m)^ +(?:%\S+ = )?(?:\w*tail )?(\w+(?: atomic| volatile)*)(?:.*?(@llvm\.[a-z]+))?")
 
 
@@ -54,7 +58,7 @@ def fingerprint(case: Case, finding: Result) -> str:
 def is_assertion(finding: Result) -> bool:
     """A build without assertions carries on, to any end or none."""
     said = f"{finding.signature}\n{finding.detail}"
-    return bool(re.search(r"\A(assertion|unreachable) in |Assertion `|UNREACHABLE executed", said))
+    return bool(_ASSERTION.search(said))
 
 
 def is_same_fault(first: Result, second: Result) -> bool:
@@ -87,7 +91,8 @@ class Known:
 
     def of_target(self, target: str) -> Known:
         """With the entries of those that run the same tools, and so may run the same pass."""
-        kin = {each.name for each in all_targets() if each.tools == target_named(target).tools}
+        tools = {each.name: each.tools for each in all_targets()}
+        kin = {name for name in tools if tools[name] == tools.get(target)}
         return Known([entry for entry in self.entries if entry.case.target in kin], self.baseline)
 
     def standings(
@@ -101,6 +106,13 @@ class Known:
         seen = findings if witness is llvm or not findings else judge(case, witness).findings
 
         def standing(finding: Result) -> Standing:
+            # The witness may have failed on another function, which says nothing of this one.
+            is_blocked = witness is not llvm and any(
+                each.verdict.rank < finding.verdict.rank for each in seen
+            )
+            part = alone(case, finding, llvm) if is_blocked else None
+            if part and (same := judge(part, llvm).find(finding)):
+                return self.standings(part, [same], llvm, shrink)[0]
             twins = [finding] if witness is llvm else [each for each in seen if _is_twin(each, finding, llvm)]
             named = (
                 entry
@@ -110,18 +122,7 @@ class Known:
             if baseline and twins:
                 return Standing(next(named, ""), preexisting=True)
             own = () if witness is llvm else self._entries_for(case, finding, llvm, shrink, False)
-            name = next(named, "") or next(iter(own), "")
-            # The witness may have failed on another function, before it came to this one.
-            is_blocked = not (name or twins) and any(
-                each.verdict.rank < finding.verdict.rank for each in seen
-            )
-            if (
-                is_blocked
-                and (part := alone(case, finding, llvm))
-                and (same := judge(part, llvm).find(finding))
-            ):
-                return self.standings(part, [same], llvm, shrink)[0]
-            return Standing(name)
+            return Standing(next(named, "") or next(iter(own), ""))
 
         return [standing(finding) for finding in findings]
 

@@ -263,3 +263,13 @@ def test_a_function_that_stops_the_witness_does_not_make_its_neighbours_fault_ne
         entry = Entry("odd", wrong.case, wrong.result, wrong.llvm)
         assert Known([entry]).standings(case, found, build)[0].entry == "odd"
         assert Known([entry._replace(fault=fatal.result)]).standings(case, found, build)[0].is_new
+
+
+def test_a_check_that_only_a_build_with_assertions_makes_counts_as_one(llvm_build):
+    stored = load_reproducer(packaged_corpus() / "spirv/boolean-vector-from-wide.ll")
+    body = "%r = sitofp <3 x i1> %a to <3 x double>\nret <3 x double> %r"
+    case = replace(stored.case, data=f"define <3 x double> @f(<3 x i1> %a) {{\n{body}\n}}")
+    with Llvm(llvm_build(22)) as build:
+        found = judge(case, build).findings
+        known = Known([Entry("class", stored.case, stored.result, stored.llvm)])
+        assert (found[0].verdict, known.standings(case, found, build)[0].entry) == ("miscompile", "class")
