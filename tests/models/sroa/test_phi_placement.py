@@ -10,6 +10,27 @@ from difftest.ir import parse_module, print_module
 from difftest.models.sroa import phi_placement, run_sroa
 
 SLOTS = 4
+TWO_JOINS = """
+declare void @use(i32)
+define i32 @two_joins(i32 %x, i1 %c) {
+  %a = alloca i32
+  store i32 0, ptr %a
+  switch i32 %x, label %top [i32 1, label %left  i32 2, label %right]
+top:
+  br label %middle
+middle:
+  store i32 1, ptr %a
+  br label %bottom
+bottom:
+  br i1 %c, label %left, label %right
+left:
+  %l = load i32, ptr %a
+  ret i32 %l
+right:
+  %r = load i32, ptr %a
+  ret i32 %r
+}
+"""
 
 
 def tangle(seed):
@@ -31,7 +52,7 @@ def tangle(seed):
 
 
 def agrees(llvm):
-    texts = transform(llvm, "declare void @use(i32)\n" + "".join(map(tangle, range(100))), "preserve-cfg")
+    texts = transform(llvm, TWO_JOINS + "".join(map(tangle, range(100))), "preserve-cfg")
     module = parse_module(texts.before)
     run_sroa(module, preserve_cfg=True)
     ours, theirs = (print_module(each, local_names=False) for each in (module, parse_module(texts.after)))
