@@ -28,7 +28,7 @@
 ; WRONG-NEXT: !{{[0-9]+}} = distinct !{!{{[0-9]+}}, !{{[0-9]+}}, !{{[0-9]+}}}
 ; WRONG-NEXT: !{{[0-9]+}} = !{!"llvm.loop.isvectorized", i32 1}
 ; WRONG-NEXT: !{{[0-9]+}} = !{!"llvm.loop.unroll.runtime.disable"}
-; difftest: {"format": 1, "target": "vplan", "settings": {"effort": "quick"}, "verdict": "miscompile", "blame": "llvm", "signature": "loop-vectorize: unjustified nsw on trunc", "llvm": "22.1.0", "status": "open", "note": "A reduction of which only the low bits are demanded is narrowed and zero-extended, and a later trunc keeps the nsw that spoke of the high bits."}
+; difftest: {"format": 1, "target": "vplan", "settings": {"effort": "quick"}, "verdict": "miscompile", "blame": "llvm", "signature": "loop-vectorize: unjustified nsw on trunc", "llvm": "22.1.0", "status": "open", "note": "A reduction of which only the low bits are demanded is narrowed and zero-extended, and a later trunc keeps the nsw that spoke of the high bits.", "triage": {"harm": "poison", "confirmed": "LangRef, 'trunc .. to' Instruction: with nsw, 1 truncated to i1 is poison, where the loop gave -1", "from_c": "Not reached with a reduction that is kept as a signed char: InstCombine leaves no trunc", "found": "campaign", "tracker": "none found"}}
 
 define i1 @f() {
 entry:
