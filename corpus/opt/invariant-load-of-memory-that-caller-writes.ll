@@ -18,7 +18,7 @@
 ; WRONG-NEXT: attributes #{{[0-9]+}} = { nofree willreturn memory(read) }
 ; WRONG-EMPTY:
 ; WRONG-NEXT: !{{[0-9]+}} = !{}
-; difftest: {"format": 1, "target": "opt", "settings": {"passes": "attributor-cgscc", "effort": "quick"}, "verdict": "miscompile", "blame": "llvm", "signature": "attributor-cgscc: unjustified !invariant.load, in code with call", "llvm": "22.1.0", "status": "open", "upstream": "https://github.com/llvm/llvm-project/issues/147706", "note": "A load gets !invariant.load if its function does not write the memory, although a caller does.", "triage": {"harm": "poison", "component": "attributor", "confirmed": "LangRef, 'load' Instruction: with !invariant.load the memory must hold one value wherever it is dereferenceable", "from_c": "Not reached: the pass is not part of -O2", "found": "campaign"}}
+; difftest: {"format": 1, "target": "opt", "settings": {"passes": "attributor-cgscc", "effort": "quick"}, "verdict": "miscompile", "blame": "llvm", "signature": "attributor: unjustified !invariant.load, in code with call", "llvm": "22.1.0", "status": "open", "upstream": "https://github.com/llvm/llvm-project/issues/147706", "note": "A load gets !invariant.load if its function does not write the memory, although a caller does.", "triage": {"harm": "poison", "component": "attributor", "confirmed": "LangRef, 'load' Instruction: with !invariant.load the memory must hold one value wherever it is dereferenceable", "from_c": "Not reached: the pass is not part of -O2", "found": "campaign"}}
 
 define internal i8 @f(ptr %a) {
 entry:

@@ -23,7 +23,7 @@
 ; WRONG-NEXT: attributes #{{[0-9]+}} = { nofree nosync willreturn }
 ; WRONG-EMPTY:
 ; WRONG-NEXT: !{{[0-9]+}} = !{}
-; difftest: {"format": 1, "target": "opt", "settings": {"passes": "attributor-cgscc"}, "verdict": "miscompile", "blame": "llvm", "signature": "attributor-cgscc: undefined behaviour, in code with call", "llvm": "22.1.0", "status": "open", "note": "A byval argument is passed member by member, and each is loaded with the alignment of the whole.", "triage": {"harm": "poison", "component": "attributor", "confirmed": "LangRef, 'load' Instruction: overestimating the alignment is undefined behaviour, and byte 4 is loaded with align 8", "from_c": "Not reached: the pass is not part of -O2", "found": "campaign", "tracker": "none found"}}
+; difftest: {"format": 1, "target": "opt", "settings": {"passes": "attributor-cgscc"}, "verdict": "miscompile", "blame": "llvm", "signature": "attributor: undefined behaviour, in code with call", "llvm": "22.1.0", "status": "open", "note": "A byval argument is passed member by member, and each is loaded with the alignment of the whole.", "triage": {"harm": "poison", "component": "attributor", "confirmed": "LangRef, 'load' Instruction: overestimating the alignment is undefined behaviour, and byte 4 is loaded with align 8", "from_c": "Not reached: the pass is not part of -O2", "found": "campaign", "tracker": "none found"}}
 
 ; RUN: opt -passes='attributor-cgscc'  -S %s
 define internal i32 @second(ptr byval([2 x i32]) align 8 %pair) {

@@ -44,7 +44,7 @@ def choose_hints(choices: Choices, machine: Machine, *, is_short: bool = False) 
     # Left wholly to its cost model, LLVM declines most random loops, so that stays the rare case.
     if not choices.feature("unforced", 0.03):
         hints.append(("vectorize.enable", True))
-    if choices.features["crowded"]:  # The narrowest vectors, so that few iterations fill them.
+    if choices.features.get("crowded"):  # The narrowest vectors, so that few iterations fill them.
         hints += [("vectorize.width", 2), ("interleave.count", 1 + choices.chance(0.15))]
         return hints + [("vectorize.scalable.enable", True)] * bool(
             machine.vscale_ranges and choices.chance(0.85)
@@ -66,7 +66,7 @@ def choose_hints(choices: Choices, machine: Machine, *, is_short: bool = False) 
 
 
 def choose_options(choices: Choices, machine: Machine) -> list[str]:
-    rate = 0.3 if choices.features["crowded"] else 1  # Many of them switch something off.
+    rate = 0.3 if choices.features.get("crowded") else 1  # Many of them switch something off.
     options = [option for option, chance in _CHANCES.items() if choices.chance(chance * rate)]
     options += [option for option in machine.options if choices.chance(0.2 * rate)]
     if choices.feature("tail folding", 0.2):

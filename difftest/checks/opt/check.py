@@ -98,9 +98,13 @@ class Opt(Target):
 
     def inherited(self, parent: Case, choices: Choices) -> Case:
         if PASSES not in parent.settings:
-            parent = choices.pick(
-                [*_as_in_run_lines(parent)] or [with_pipeline(parent, it) for it in _FOR_ANY_FILE]
+            # A pass for a runtime trusts its front end, and a mutant breaks that trust.
+            offers = [*_as_in_run_lines(parent)], [with_pipeline(parent, it) for it in _FOR_ANY_FILE]
+            own, common = (
+                [it for it in cases if not pipelines.changes_behaviour(pipeline_of(it), str(it.data))]
+                for cases in offers
             )
+            parent = choices.pick(own or common)
         return replace(parent, settings={**parent.settings, EFFORT: "quick", _DRAWN: "yes"})
 
 

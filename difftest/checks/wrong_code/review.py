@@ -115,16 +115,17 @@ class Review:
         example = change.judgement.counterexample
         assert example is not None
         fault, family = self._fault(change, example)
+        blamed = culprit.removesuffix("-cgscc") or "LLVM"  # The same code, run on less at a time.
         return Result(
             Verdict.MISCOMPILE,
             Blame.LLVM,
-            f"{culprit or 'LLVM'}: {fault}",
+            f"{blamed}: {fault}",
             example.describe("the input", "LLVM's output"),
             witness={"function": change.source.name, "arguments": example.constants},
             naming=Naming.CAUSE,
             guilty_pass=culprit,
             function=change.name,
-            family=family and f"{culprit or 'LLVM'}: {family}",
+            family=family and f"{blamed}: {family}",
         )
 
     def _fault(self, change: Change, example: Counterexample) -> tuple[str, str]:

@@ -9,9 +9,11 @@ from difftest.checks.behaviour import refereed
 from difftest.checks.judge import judge
 from difftest.checks.known import Entry, Known
 from difftest.checks.opt.pipelines import in_run_lines
+from difftest.checks.registry import target_named
 from difftest.checks.wrong_code.entities import Entities
 from difftest.ir import parse_module
 from difftest.ir.case import Case
+from difftest.ir.choices import SeedChoices
 from difftest.oracle import Llvm
 from difftest.oracle.llvm import Optimised
 from difftest.semantics.concrete.refinement import Baseline
@@ -304,3 +306,11 @@ def test_a_fault_of_a_pass_is_known_whichever_target_found_it(llvm):
     found = judge(case, llvm).findings
     assert known.standings(case, found, llvm)[0].entry == "hint"
     assert known.standings(case_of(case.data, "loop-unroll"), found, llvm)[0].is_new
+
+
+def test_a_mutant_is_not_given_to_a_pass_that_trusts_its_front_end():
+    parent = Case("opt", f"; RUN: opt -passes=openmp-opt %s\n; RUN: opt -O2 %s\n{OPENMP}")
+    drawn = {
+        target_named("opt").inherited(parent, SeedChoices(seed)).settings["passes"] for seed in range(20)
+    }
+    assert drawn == {"instcombine", "simplifycfg", "gvn"}
