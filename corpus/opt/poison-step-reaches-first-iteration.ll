@@ -19,7 +19,7 @@
 ; WRONG-NEXT: bb2:{{.*}}
 ; WRONG-NEXT: ret void
 ; WRONG-NEXT: }
-; difftest: {"format": 1, "target": "opt", "settings": {"passes": "loop-vectorize"}, "verdict": "miscompile", "blame": "llvm", "signature": "loop-vectorize: new poison, in a loop with a variable step", "llvm": "22.1.0", "status": "open", "note": "An induction's first value is computed as start + 0 * step, so a poison step spoils an iteration that never used it.", "triage": {"harm": "poison", "confirmed": "LangRef, Poison Values: a product with poison is poison even if the other factor is 0", "from_c": "Not reached: to add a step that is poison is already undefined in C", "found": "campaign", "tracker": "none found"}}
+; difftest: {"format": 1, "target": "opt", "settings": {"passes": "loop-vectorize"}, "verdict": "miscompile", "blame": "llvm", "signature": "loop-vectorize: new poison, in a loop with a variable step", "llvm": "22.1.0", "status": "open", "note": "An induction's first value is computed as start + 0 * step: a poison step spoils an iteration that never used it.", "triage": {"harm": "poison", "confirmed": "LangRef, Poison Values: a product with poison is poison even if the other factor is 0", "from_c": "Not reached: to add a step that is poison is already undefined in C", "found": "campaign", "tracker": "none found"}}
 
 target triple = "aarch64-unknown-linux-gnu"
 
