@@ -68,15 +68,26 @@ class MutationSources:
     """A user's files, sorted by the targets that they suit."""
 
     def __init__(self, paths: Sequence[str], targets: Sequence[str], bench: Bench | None = None) -> None:
-        self.files = list(ir_files(map(Path, paths)))
+        self.files: list[Path] = []
+        self.left_out: list[InputError] = []
+        """Why, for each file in a folder that cannot be read. LLVM's own tests have some."""
         self.suited: dict[str, list[Path]] = {target: [] for target in targets}
-        for file in self.files:
-            case = load_reproducer(file).case
+        for file in ir_files(named := [*map(Path, paths)]):
+            try:
+                case = load_reproducer(file).case
+            except InputError as error:
+                if file in named:
+                    raise
+                self.left_out.append(error)
+                continue
+            self.files.append(file)
             if bench and case.target in targets:
                 bench.vet(case, str(file))
             for target in targets:
                 if case.target == target or (not case.target and target_named(target).applies(case)):
                     self.suited[target].append(file)
+        if self.left_out and not self.files:
+            raise self.left_out[0]
 
     def parents(self, seed: int, target: str, index: int) -> Parents:
         """Read here and sent with the batch, so that a remote worker needs no file."""

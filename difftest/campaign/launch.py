@@ -139,6 +139,7 @@ def conduct(
     """
     plan, summary = campaign.plan, campaign.summary
     sources = MutationSources(plan.mutate, list(summary.targets), campaign.bench) if plan.mutate else None
+    campaign.notices += [f"left out: {error}" for error in (sources.left_out if sources else ())]
     with _pool(campaign, jobs, scheduler) as pool, locked(campaign.folder), campaign.running():
         try:
             while summary.targets:

@@ -60,6 +60,8 @@ class Campaign:
         self.bench, self.policy = bench, policy
         self.on_progress: Callable[[Campaign], None] = lambda _: None
         self.investigating: list[Finding] = []
+        self.notices: list[str] = []
+        """For whoever shows its progress to take and say."""
         self.interrupted = False
         self.arcs = branches.load_arcs(folder)
         self._start = time.monotonic() - summary.timing.seconds

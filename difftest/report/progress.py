@@ -56,6 +56,8 @@ def _announcer(campaign: Campaign) -> Callable[[], None]:
     said: set[tuple[str, str]] = set()
 
     def announce() -> None:
+        while campaign.notices:
+            say(campaign.notices.pop(0))
         for verb, findings in (("found", campaign.summary.failing()), ("reducing", campaign.investigating)):
             for finding in findings:
                 if (verb, finding.id) not in said:

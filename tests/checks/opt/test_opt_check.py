@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 
+from difftest.campaign.cases import MutationSources
 from difftest.checks.behaviour import refereed
 from difftest.checks.judge import judge
 from difftest.checks.known import Entry, Known
@@ -14,6 +15,7 @@ from difftest.checks.wrong_code.entities import Entities
 from difftest.ir import parse_module
 from difftest.ir.case import Case
 from difftest.ir.choices import SeedChoices
+from difftest.ir.errors import InputError
 from difftest.oracle import Llvm
 from difftest.oracle.llvm import Optimised
 from difftest.semantics.concrete.refinement import Baseline
@@ -314,3 +316,14 @@ def test_a_mutant_is_not_given_to_a_pass_that_trusts_its_front_end():
         target_named("opt").inherited(parent, SeedChoices(seed)).settings["passes"] for seed in range(20)
     }
     assert drawn == {"instcombine", "simplifycfg", "gvn"}
+
+
+def test_a_file_that_is_no_text_does_not_stop_the_mutation_of_its_folder(tmp_path):
+    (folder := tmp_path / "tests").mkdir()
+    (folder / "good.ll").write_text(ARITHMETIC)
+    (folder / "odd.ll").write_bytes(b"@a\0b = global i8 0")
+    arguments = ("run", "--seed", 1, "--cases", 2, "--passes", "sroa", "-j1", "--mutate")
+    done = difftest(*arguments, folder, cwd=tmp_path)
+    assert done.returncode == 0 and "left out: " in done.stderr and "odd.ll" in done.stderr
+    with pytest.raises(InputError, match=r"odd\.ll"):
+        MutationSources([folder / "good.ll", folder / "odd.ll"], ["opt"])
