@@ -324,6 +324,6 @@ def test_a_file_that_is_no_text_does_not_stop_the_mutation_of_its_folder(tmp_pat
     (folder / "odd.ll").write_bytes(b"@a\0b = global i8 0")
     arguments = ("run", "--seed", 1, "--cases", 2, "--passes", "sroa", "-j1", "--mutate")
     done = difftest(*arguments, folder, cwd=tmp_path)
-    assert done.returncode == 0 and "left out: " in done.stderr and "odd.ll" in done.stderr
+    assert done.returncode == 0 and "left out: " in done.stdout and "odd.ll" in done.stdout
     with pytest.raises(InputError, match=r"odd\.ll"):
         MutationSources([folder / "good.ll", folder / "odd.ll"], ["opt"])

@@ -1,0 +1,8 @@
+; RUN: llc -O0 -mtriple=spirv64-unknown-unknown -filetype=obj %s -o -
+; difftest: {"format": 1, "target": "spirv", "settings": {"effort": "quick"}, "verdict": "crash", "blame": "llvm", "signature": "fatal error: unable to legalize instruction G_TRUNC", "llvm": "22.1.0", "status": "open", "note": "Integers of odd widths are widened only where they are scalars: the truncation of a vector of them cannot be legalised."}
+
+define <2 x i8> @f() {
+entry:
+  %v1 = trunc <2 x i9> zeroinitializer to <2 x i8>
+  ret <2 x i8> %v1
+}
