@@ -22,6 +22,7 @@ from difftest.semantics.concrete.refinement import Trial
 from difftest.semantics.concrete.survey import Survey
 
 _CONSTANT_ON_GPUS: Final = (4, 6)
+_PASSING_ON: Final = ("getelementptr", "select", "phi", "addrspacecast")
 
 
 def doubt(trial: Trial, difference: Difference) -> str | None:
@@ -126,7 +127,7 @@ def _may_differ(
 ) -> bool:
     """It has been split, merged, shrunk, found constant or found to be never read."""
     if not isinstance(twin, GlobalVariable) or twin.value_type.text != value.value_type.text:
-        return not value.is_constant or is_stored or name in difference.expected
+        return not value.is_constant or is_stored or name in difference.expected or _is_measured(value)
     is_unread = name in difference.place and not _may_be_read(twin)
     return not value.is_constant and (
         twin.is_constant or twin.unnamed_addr != value.unnamed_addr or is_unread
@@ -145,3 +146,13 @@ def _may_be_read(pointer: Value) -> bool:
         if is_read:
             return True
     return False
+
+
+def _is_measured(pointer: Value) -> bool:
+    """Whether its address is made a number, and so differs once it is merged with another."""
+    reached = [pointer]
+    for each in reached:
+        onward = (user for user in each.iter_users() if getattr(user, "opcode", "") in _PASSING_ON)
+        reached += [user for user in onward if user not in reached]
+    users = (user for each in reached for user in each.iter_users())
+    return any(getattr(user, "opcode", "") in ("ptrtoint", "ptrtoaddr") for user in users)

@@ -327,3 +327,10 @@ def test_a_file_that_is_no_text_does_not_stop_the_mutation_of_its_folder(tmp_pat
     assert done.returncode == 0 and "left out: " in done.stdout and "odd.ll" in done.stdout
     with pytest.raises(InputError, match=r"odd\.ll"):
         MutationSources([folder / "good.ll", folder / "odd.ll"], ["opt"])
+
+
+@pytest.mark.parametrize("use", ["ptrtoint ptr @a to i8", "add i8 ptrtoint (ptr @a to i8), 1"])
+def test_constants_that_are_merged_may_change_their_address(llvm, use):
+    text = "@a = internal unnamed_addr constant i8 0\n@b = unnamed_addr constant i8 0\n"
+    text += f"define i8 @f() {{\n%r = {use}\nret i8 %r\n}}"
+    assert "an internal global" in judge(case_of(text, "constmerge"), llvm).signature
