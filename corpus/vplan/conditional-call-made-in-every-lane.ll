@@ -50,7 +50,7 @@
 ; WRONG-NEXT: bb5:{{.*}}
 ; WRONG-NEXT: ret void
 ; WRONG-NEXT: }
-; difftest: {"format": 1, "target": "vplan", "settings": {"effort": "quick"}, "verdict": "miscompile", "blame": "llvm", "signature": "loop-vectorize: calls, in a loop with a runtime check, call", "llvm": "22.1.0", "status": "open", "note": "A conditional call that touches no memory is made for every lane, although it is not speculatable.", "triage": {"harm": "poison", "confirmed": "LangRef, Function Attributes: only speculatable promises that a call has no undefined behaviour", "from_c": "Not reached: it takes a vector variant, which clang gives only to library functions that are always defined", "found": "campaign", "tracker": "none found"}}
+; difftest: {"format": 1, "target": "vplan", "settings": {"effort": "quick"}, "verdict": "miscompile", "blame": "llvm", "signature": "loop-vectorize: a call that is not speculatable is made in lanes that are off", "llvm": "22.1.0", "status": "open", "note": "A call that touches no memory is made in lanes that a condition or the loop's end leaves out, although it is not speculatable.", "triage": {"harm": "poison", "confirmed": "LangRef, Function Attributes: only speculatable promises that a call has no undefined behaviour", "from_c": "Not reached: it takes a vector variant, which clang gives only to library functions that are always defined", "found": "campaign", "tracker": "none found"}}
 
 target triple = "riscv64-unknown-linux-gnu"
 

@@ -28,7 +28,7 @@
 ; WRONG-NEXT: !{{[0-9]+}} = distinct !{!{{[0-9]+}}, !{{[0-9]+}}, !{{[0-9]+}}}
 ; WRONG-NEXT: !{{[0-9]+}} = !{!"llvm.loop.isvectorized", i32 1}
 ; WRONG-NEXT: !{{[0-9]+}} = !{!"llvm.loop.unroll.runtime.disable"}
-; difftest: {"format": 1, "target": "vplan", "settings": {"effort": "quick"}, "verdict": "miscompile", "blame": "llvm", "signature": "loop-vectorize: a wrong value, in a loop with an induction, float arithmetic", "llvm": "22.1.0", "status": "open", "upstream": "https://github.com/llvm/llvm-project/pull/219214", "note": "The lanes of a float induction that subtracts its step count backwards, and are then subtracted, so they go the wrong way.", "triage": {"harm": "value", "confirmed": "native: the C program prints 1 at -O2, and -1 at -O0", "from_c": "clang -O2, by a strided store of a falling double, in a loop whose pragma enables vectorisation", "found": "campaign"}}
+; difftest: {"format": 1, "target": "vplan", "settings": {"effort": "quick"}, "verdict": "miscompile", "blame": "llvm", "signature": "loop-vectorize: a wrong value, in a loop with a float induction that subtracts", "llvm": "22.1.0", "status": "open", "upstream": "https://github.com/llvm/llvm-project/pull/219214", "note": "The lanes of a float induction that subtracts its step count backwards, and are then subtracted, so they go the wrong way.", "triage": {"harm": "value", "confirmed": "native: the C program prints 1 at -O2, and -1 at -O0", "from_c": "clang -O2, by a strided store of a falling double, in a loop whose pragma enables vectorisation", "found": "campaign"}}
 
 define void @f(ptr %a) {
 entry:

@@ -123,6 +123,8 @@ def circumstances(source: Function, target: Function) -> str:
             return _EARLY_EXIT
         if any(map(_ends_any_of, target.instructions())):
             return _ANY_OF
+        if any(map(_is_falling_float, source.instructions())):
+            return "in a loop with a float induction that subtracts"
         if any(map(_has_variable_step, source.instructions())):
             return "in a loop with a variable step"
         rare = sorted(present.difference(*_COMMONPLACE))
@@ -139,6 +141,12 @@ def _ends_any_of(instruction: Instruction) -> bool:
         instruction.name.startswith("rdx.select")
         and getattr(instruction.operands[0], "opcode", "") == "freeze"
     )
+
+
+def _is_falling_float(step: Instruction) -> bool:
+    if step.opcode != "fsub" or isinstance(step.operands[1], Instruction):
+        return False
+    return isinstance(phi := step.operands[0], Phi) and step in phi.operands
 
 
 def _has_variable_step(phi: Instruction) -> bool:

@@ -134,6 +134,8 @@ class Review:
         circumstances = changes.circumstances(source, target)
         if example.symptom == "poison" and _RUNTIME_CHECK.search(example.block):
             return "a runtime check branches on poison", ""
+        if example.symptom == "calls" and changes.is_vectorised(target) and self._only_speculates(change):
+            return "a call that is not speculatable is made in lanes that are off", ""
         if _without_undef(example.input):
             return f"wrong for an undef argument, {circumstances}", "wrong for an undef argument"
         promise = self._false_promise(change) if circumstances not in changes.MIXING_LANES else None
@@ -167,4 +169,12 @@ class Review:
         for name, withdraw in list(changes.promises(target)):
             if name in suspects:
                 withdraw()
+        return not self._referee.replay(change.source, target, example.input).counterexample
+
+    def _only_speculates(self, change: Change) -> bool:
+        target, example = self._read(self.after, [change.name])[change.name], change.judgement.counterexample
+        assert example is not None and target.module is not None
+        for callee in target.module.functions:
+            if not callee.blocks:
+                callee.attributes.function = callee.attributes.function | {"speculatable": None}
         return not self._referee.replay(change.source, target, example.input).counterexample

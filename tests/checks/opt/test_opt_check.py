@@ -334,3 +334,12 @@ def test_constants_that_are_merged_may_change_their_address(llvm, use):
     text = "@a = internal unnamed_addr constant i8 0\n@b = unnamed_addr constant i8 0\n"
     text += f"define i8 @f() {{\n%r = {use}\nret i8 %r\n}}"
     assert "an internal global" in judge(case_of(text, "constmerge"), llvm).signature
+
+
+@pytest.mark.parametrize(("returned", "is_speculation"), [("%wanted", True), ("%extra", False)])
+def test_a_call_too_many_is_told_from_a_call_with_wrong_arguments(returned, is_speculation):
+    before = "declare i8 @pure(i8) nounwind willreturn memory(none)\n"
+    before += "define i8 @f() {\nvector.body:\n  %wanted = call i8 @pure(i8 1)\n  ret i8 %wanted\n}\n"
+    after = before.replace("ret i8 %wanted", f"%extra = call i8 @pure(i8 2)\n  ret i8 {returned}")
+    found = refereed(Optimised(before, after, after), "p")
+    assert (found.verdict, "not speculatable" in found.signature) == ("miscompile", is_speculation)
