@@ -15,7 +15,7 @@ from difftest.ir.types import FloatType
 # The first makes a hint on an outer loop a promise that its iterations are independent.
 _TRUSTING = re.compile(
     r"--?enable-(vplan-native-path|(unsafe|no-[\w-]+)-fp-math|double-float-shrink)"
-    r"|--?(matrix-default-layout=row|max-heap-to-stack-size=-1|adce-remove-loops)"
+    r"|--?(matrix-default-layout=row|max-heap-to-stack-size=-1|adce-remove-loops|avail-extern-)"
 )
 _FORCED = re.compile(r'"llvm\.loop\.vectorize\.(enable", i1 true|width")|-force-vector-width')
 

@@ -55,6 +55,13 @@ def _entered(machine: Machine) -> list[Function]:
     return sorted({block.parent for block in machine.reached}, key=lambda function: function.name)
 
 
+def _round_trips(machine: Machine) -> int:
+    code = (each for function in _entered(machine) for each in function.instructions())
+    return sum(
+        each.opcode == "inttoptr" and getattr(each.operands[0], "opcode", "") == "ptrtoint" for each in code
+    )
+
+
 def _doubts(trial: Trial, difference: Difference) -> Iterator[str]:
     source, target = trial.run.machine, trial.machine
     yield from source.doubts
@@ -67,6 +74,8 @@ def _doubts(trial: Trial, difference: Difference) -> Iterator[str]:
         used = (x for function in _entered(source) for each in function.instructions() for x in each.operands)
         if any(getattr(x.type.scalar, "address_space", 0) in _CONSTANT_ON_GPUS for x in used):
             yield "an address space that a GPU keeps constant"
+    if "out-of-bounds" in difference.actual and _round_trips(source) > _round_trips(target):
+        yield "a pointer made from another's address, which the referee lets reach any object"
     if source.approximations != target.approximations and source.approximations:
         yield f"the accuracy of {min(source.approximations ^ target.approximations)}"
     events, count = trial.run.record.events, target.observer.count

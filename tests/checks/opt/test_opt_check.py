@@ -343,3 +343,17 @@ def test_a_call_too_many_is_told_from_a_call_with_wrong_arguments(returned, is_s
     after = before.replace("ret i8 %wanted", f"%extra = call i8 @pure(i8 2)\n  ret i8 {returned}")
     found = refereed(Optimised(before, after, after), "p")
     assert (found.verdict, "not speculatable" in found.signature) == ("miscompile", is_speculation)
+
+
+def test_a_pointer_made_from_anothers_address_need_not_reach_its_neighbour(llvm):
+    text = """
+    target datalayout = "p2:8:8"
+    define i8 @f(<2 x ptr addrspace(2)> %both) {
+      %addresses = ptrtoint <2 x ptr addrspace(2)> %both to <2 x i8>
+      %again = inttoptr <2 x i8> %addresses to <2 x ptr addrspace(2)>
+      %first = extractelement <2 x ptr addrspace(2)> %again, i32 0
+      %next = getelementptr i8, ptr addrspace(2) %first, i64 1
+      %r = load i8, ptr addrspace(2) %next
+      ret i8 %r
+    }"""
+    assert not judge(case_of(text, "instcombine"), llvm).findings
