@@ -96,7 +96,18 @@ def _doubts(trial: Trial, difference: Difference) -> Iterator[str]:
             ):
                 yield "calls that write only through their arguments, and so may be reordered"
     if target.program.module is not source.program.module:
+        yield from _rewritten_output(trial)
         yield from _whole_module(trial, difference)
+
+
+def _rewritten_output(trial: Trial) -> Iterator[str]:
+    """LLVM may reason back from a call that it replaces: that `printf` is given no null string, for one."""
+    for event in trial.run.record.events[trial.machine.observer.count :]:
+        callee = getattr(event.instruction, "called_function", None)
+        if callee and callee.name in library.OUTPUT:
+            twin = trial.program.globals.get(f"@{callee.name}")
+            if twin is None or twin.use_count < callee.use_count:
+                yield f"the library function {callee.name}"
 
 
 def _whole_module(trial: Trial, difference: Difference) -> Iterator[str]:

@@ -357,3 +357,23 @@ def test_a_pointer_made_from_anothers_address_need_not_reach_its_neighbour(llvm)
       ret i8 %r
     }"""
     assert not judge(case_of(text, "instcombine"), llvm).findings
+
+
+def test_a_null_string_for_printf_may_be_taken_not_to_happen(llvm):
+    text = """
+    @format = constant [4 x i8] c"%s\\0A\\00"
+    declare void @first()
+    declare i32 @printf(ptr, ...)
+    define void @f(i1 %is_null, ptr %given) {
+    entry:
+      br i1 %is_null, label %null, label %print
+    null:
+      call void @first()
+      br label %print
+    print:
+      %string = phi ptr [ null, %null ], [ %given, %entry ]
+      call i32 (ptr, ...) @printf(ptr @format, ptr %string)
+      ret void
+    }"""
+    assert "unreachable" in llvm.optimise(text, "default<O3>").after
+    assert not judge(case_of(text, "default<O3>"), llvm).findings
