@@ -1,8 +1,14 @@
 """What every target promises, the example plug-in too: a faulty build ends red, and a sound one green."""
 
+from functools import cache
+from itertools import count
+
 import pytest
 
+from difftest.campaign.batches import run_batch
+from difftest.campaign.bench import Bench
 from difftest.checks.registry import all_targets
+from difftest.oracle import Llvm
 from tests.builds.support import REAL, checked, faulty, passes_lit, plugged_in
 from tests.support import difftest, summary_of
 
@@ -34,9 +40,19 @@ def env(tmp_path_factory):
     return plugged_in(tmp_path_factory.mktemp("site"))
 
 
+@cache
+def sound_seed(target):
+    """One whose first case meets none of LLVM 22's own faults, which would account for a planted one."""
+    if target == "example":
+        return 2
+    with Llvm() as llvm:
+        firsts = (run_batch(seed, target, range(1), {}, Bench(llvm), False) for seed in count(2))
+        return next(seed for seed, first in enumerate(firsts, 2) if "agree" in first.tally.verdicts)
+
+
 def run(target, build, out, env, *more):
-    arguments = ("--target", target, "--seed", 2, "--llvm", build, "--out", out, "--jobs", 1, "--no-reduce")
-    done = difftest("run", *arguments, *more, env=env)
+    arguments = ("--target", target, "--seed", sound_seed(target), "--llvm", build, "--out", out)
+    done = difftest("run", *arguments, "--jobs", 1, "--no-reduce", *more, env=env)
     return done, [finding for finding in summary_of(out)["findings"] if finding["new"]]
 
 

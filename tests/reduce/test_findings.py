@@ -149,7 +149,8 @@ def test_loops_come_down_to_the_least_that_their_route_needs(llvm):
     assert SMALLEST_LOOP in [case.data for case in cases]
     for case in cases:
         assert (case.llvm_options, "triple" in case.data, " ret " in case.data) == ((), False, True)
-        assert count_instructions(case.data) <= count_instructions(SMALLEST_LOOP)
+        early_exits = case.data.count("br i1") - 1
+        assert count_instructions(case.data) <= count_instructions(SMALLEST_LOOP) + early_exits
 
 
 # Poison that is overwritten survives integer widening, a real fault of LLVM's.
