@@ -37,7 +37,7 @@
 ; WRONG-NEXT: !{{[0-9]+}} = distinct !{!{{[0-9]+}}, !{{[0-9]+}}, !{{[0-9]+}}}
 ; WRONG-NEXT: !{{[0-9]+}} = !{!"llvm.loop.isvectorized", i32 1}
 ; WRONG-NEXT: !{{[0-9]+}} = !{!"llvm.loop.unroll.runtime.disable"}
-; difftest: {"format": 1, "target": "vplan", "settings": {"effort": "quick"}, "verdict": "miscompile", "blame": "llvm", "signature": "loop-vectorize: unjustified ninf on fmul", "llvm": "22.1.0", "status": "open", "note": "An induction's first value is computed as start + 0 * step: with ninf, an infinite step spoils an iteration that never used it."}
+; difftest: {"format": 1, "target": "vplan", "settings": {"effort": "quick"}, "verdict": "miscompile", "blame": "llvm", "signature": "loop-vectorize: unjustified nnan or ninf on a float induction", "llvm": "22.1.0", "status": "open", "note": "An induction's first value is computed as start + 0 * step: with ninf, an infinite step spoils an iteration that never used it."}
 
 define void @f(ptr %a) {
 entry:

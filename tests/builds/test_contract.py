@@ -46,8 +46,10 @@ def sound_seed(target):
     if target == "example":
         return 2
     with Llvm() as llvm:
-        firsts = (run_batch(seed, target, range(1), {}, Bench(llvm), False) for seed in count(2))
-        return next(seed for seed, first in enumerate(firsts, 2) if "agree" in first.tally.verdicts)
+        for seed in count(2):
+            first = run_batch(seed, target, range(1), {}, Bench(llvm), traced=False).tally
+            if "agree" in first.verdicts and "beyond the target" not in first.stats:
+                return seed
 
 
 def run(target, build, out, env, *more):

@@ -123,7 +123,7 @@ def circumstances(source: Function, target: Function) -> str:
             return _EARLY_EXIT
         if any(map(_ends_any_of, target.instructions())):
             return _ANY_OF
-        if any(map(_is_falling_float, source.instructions())):
+        if any(step.opcode == "fsub" for step in float_steps(source)):
             return "in a loop with a float induction that subtracts"
         if any(map(_has_variable_step, source.instructions())):
             return "in a loop with a variable step"
@@ -143,10 +143,13 @@ def _ends_any_of(instruction: Instruction) -> bool:
     )
 
 
-def _is_falling_float(step: Instruction) -> bool:
-    if step.opcode != "fsub" or isinstance(step.operands[1], Instruction):
-        return False
-    return isinstance(phi := step.operands[0], Phi) and step in phi.operands
+def float_steps(function: Function) -> Iterator[Instruction]:
+    """The updates of its float inductions."""
+    for step in function.instructions():
+        if step.opcode in ("fadd", "fsub"):
+            carried = [each for each in step.operands if isinstance(each, Instruction)]
+            if len(carried) == 1 and isinstance(carried[0], Phi) and step in carried[0].operands:
+                yield step
 
 
 def _has_variable_step(phi: Instruction) -> bool:

@@ -146,6 +146,9 @@ class Review:
         if changes.is_same_code(source, target) and self._is_new(promise, change):
             return f"unjustified {promise}", ""
         if changes.is_vectorised(target):  # Whatever else the loop does is a bystander.
+            flag = promise.partition(" on ")[0]
+            if flag in ("nnan", "ninf") and any(flag in step.flags for step in changes.float_steps(source)):
+                return "unjustified nnan or ninf on a float induction", _WRONG_CODE
             return f"unjustified {promise}", _WRONG_CODE
         return f"unjustified {promise.partition(' on ')[0]}, {circumstances}", _WRONG_CODE
 
