@@ -1,5 +1,5 @@
 ; RUN: opt -passes=loop-vectorize -vplan-verify-each -S %s
-; difftest: {"format": 1, "target": "vplan", "verdict": "invalid-output", "blame": "llvm", "signature": "plan verifier: Found phi-like recipe after non-phi recipe: WIDEN-PHI", "llvm": "22.1.0", "status": "open", "note": "The widened phi of a truncated induction is left after the offset of a scalarised pointer induction; a release build emits invalid IR."}
+; difftest: {"format": 1, "target": "vplan", "verdict": "invalid-output", "blame": "llvm", "signature": "plan verifier: Found phi-like recipe after non-phi recipe: WIDEN-PHI", "llvm": "22.1.0", "status": "open", "note": "A widened phi is left after the offset of a scalarised pointer induction, and a release build emits invalid IR: that of a truncated induction."}
 
 target triple = "aarch64-unknown-linux-gnu"
 
