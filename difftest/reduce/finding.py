@@ -20,6 +20,8 @@ from difftest.reduce.passes.signatures import fold_failing_arguments
 from difftest.reduce.plan import minimise
 
 _LEAVES = re.compile(r"^\s*(?:ret|resume|unreachable)\b", re.MULTILINE)
+_RESERVED = re.compile(r"(?m)^declare (.*?)@(_[\w.$]+)(\(.*\))")
+_TYPE_WORD = re.compile(r"\b(?:void|i\d+|ptr|half|float|double|\d+ x|addrspace\(\d+)\b")
 
 
 def upgraded(case: Case, wanted: Result, llvm: Llvm) -> Case:
@@ -93,6 +95,7 @@ class _Hunt:
         self._was_written = case.expected is not None
         self._doubts = wanted.doubts
         self._endless = _endless_functions(case)
+        self._reserved = _reserved_types(case)
         self._is_sound = not wanted.malformed and _is_readable(case)
         self._seen = {_symptom(part) for part in (wanted, *wanted.also)}
         self._others: deque[tuple[Case, Result]] = deque()
@@ -102,6 +105,8 @@ class _Hunt:
 
     def is_interesting(self, candidate: Case) -> bool:
         if _endless_functions(candidate) > self._endless:
+            return False
+        if any(self._reserved.get(name, now) != now for name, now in _reserved_types(candidate).items()):
             return False
         if isinstance(candidate.data, bytes) and self._is_sound:
             # Deleting records mostly breaks a file. The model says so at once; LLVM may take a crash to.
@@ -159,3 +164,9 @@ def _endless_functions(case: Case) -> int:
     """A loop with no exit saves an instruction or two, but makes a report look like nonsense."""
     bodies = case.data.split("\ndefine ") if isinstance(case.data, str) else []
     return sum("br label" in body and not _LEAVES.search(body) for body in bodies)
+
+
+def _reserved_types(case: Case) -> dict[str, list[str]]:
+    """A builtin or mangled name implies a type. Only once renamed may the function have another."""
+    declarations = _RESERVED.findall(case.data) if isinstance(case.data, str) else []
+    return {name: _TYPE_WORD.findall(result + parameters) for result, name, parameters in declarations}

@@ -43,13 +43,12 @@ def env(tmp_path_factory):
 @cache
 def sound_seed(target):
     """One whose first case meets none of LLVM 22's own faults, which would account for a planted one."""
-    if target == "example":
-        return 2
-    with Llvm() as llvm:
-        for seed in count(2):
-            first = run_batch(seed, target, range(1), {}, Bench(llvm), traced=False).tally
-            if "agree" in first.verdicts and "beyond the target" not in first.stats:
-                return seed
+
+    def is_sound(seed):
+        first = run_batch(seed, target, range(1), {}, Bench(Llvm()), traced=False).tally
+        return "agree" in first.verdicts and "beyond the target" not in first.stats
+
+    return 2 if target == "example" else next(filter(is_sound, count(2)))
 
 
 def run(target, build, out, env, *more):

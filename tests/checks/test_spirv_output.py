@@ -8,6 +8,7 @@ from pathlib import Path
 
 import pytest
 
+from difftest.campaign.cases import Parents, mutant
 from difftest.checks.judge import judge
 from difftest.checks.known import Entry, Known
 from difftest.checks.spirv import validator
@@ -15,6 +16,7 @@ from difftest.checks.spirv.driver import BackEnd
 from difftest.checks.spirv.output import judge_output
 from difftest.ir import parse_module
 from difftest.ir.case import Case
+from difftest.ir.choices import SeedChoices
 from difftest.oracle import Llvm
 from difftest.store.lit import lit_test
 from difftest.store.reproducer import load_reproducer
@@ -244,3 +246,32 @@ def test_a_malformed_file_is_one_line_and_status_2(size, message, llvm, tmp_path
     done = difftest("dis", "K.SPV", cwd=tmp_path)
     assert (done.returncode, done.stdout, done.stderr.count("\n")) == (2, "", 1)
     assert "K.SPV: " in done.stderr and message in done.stderr
+
+
+def test_a_wrong_operation_is_named_though_its_result_is_stored(llvm):
+    text = """define void @f(i1 %flag, ptr %out) {
+      %number = sitofp i1 %flag to float
+      store float %number, ptr %out
+      ret void
+    }"""
+    found = judge(Case("spirv", text), llvm)
+    assert (found.signature, found.family) == (
+        "behaviour changed: value, in sitofp of i1",
+        "behaviour changed",
+    )
+
+
+def test_a_vector_of_odd_integers_is_one_fault_whatever_meets_it(llvm):
+    text = """define <2 x i1> @f() {
+      %same = icmp eq <2 x i2> zeroinitializer, zeroinitializer
+      ret <2 x i1> %same
+    }"""
+    found = judge(Case("spirv", text), llvm)
+    assert found.signature == "fatal error: unable to legalize a vector of integers of odd width"
+    assert found.formerly == "fatal error: unable to legalize instruction G_ICMP"
+
+
+def test_a_mutant_keeps_the_triple_of_its_run_line(llvm):
+    text = "; RUN: llc -mtriple=spirv-unknown-vulkan %s\ndefine i32 @f(i32 %n) {\n ret i32 %n\n}\n"
+    case = mutant(Parents(Case("spirv", text), text), SeedChoices(1), llvm)
+    assert 'target triple = "spirv-unknown-vulkan"' in case.data

@@ -213,3 +213,10 @@ def test_a_hidden_fault_is_reported_and_does_not_take_over(llvm):
     [(candidate, other)] = others
     assert other.verdict == "miscompile"
     assert judge(candidate, llvm).find(other)
+
+
+def test_a_builtin_keeps_the_type_that_its_name_implies(llvm):
+    declaration = "declare i32 @_Z11dot_acc_satDv2_sS_i(<2 x i16>, <2 x i16>, i32)"
+    call = "%sum = call i32 @_Z11dot_acc_satDv2_sS_i(<2 x i16> %x, <2 x i16> %x, i32 5)"
+    case = Case("spirv", f"{declaration}\n" + function("i32 @dot(<2 x i16> %x)", call, "ret i32 %sum"))
+    assert declaration in reduced(llvm, case, judge(case, llvm)).data

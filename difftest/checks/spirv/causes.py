@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import Final
 
 from difftest.checks.spirv.lifting.pairing import Pairing
@@ -12,7 +12,7 @@ from difftest.ir.calls import Call
 from difftest.ir.constants import ConstantExpr, ConstantInt, i32
 from difftest.ir.datalayout import DataLayout
 from difftest.ir.instructions import Alloca, BinaryOp, GetElementPtr, Instruction, Load, MemoryAccess, Store
-from difftest.ir.module import Function, GlobalValue, Module
+from difftest.ir.module import Argument, Function, GlobalValue, Module
 from difftest.ir.types import I1, I8, ArrayType, IntType, Type, member_type
 from difftest.ir.values import User, Value
 from difftest.models.spirv.typed import mentions_pointer
@@ -23,7 +23,7 @@ _WIDTHS: Final = (1, 8, 16, 32, 64)
 
 def lone_operation(function: Function) -> str | None:
     """What a function does, if that is one computation on its arguments and nothing else."""
-    steps = [each for each in function.instructions() if each.opcode not in ("ret", "extractvalue")]
+    steps = [each for each in function.instructions() if not _only_delivers(each)]
     if any(isinstance(each, Call) and not _INTRINSIC.match(each.callee_name) for each in steps):
         return None
     if any(mentions_pointer(value.type) for each in steps for value in (each, *_inputs(each))):
@@ -35,6 +35,15 @@ def lone_operation(function: Function) -> str | None:
     if isinstance(step := steps[0], Call) and (name := _INTRINSIC.match(step.callee_name)):
         return name[0]
     return step.opcode + " of i1" * any(value.type.scalar is I1 for value in step.operands)
+
+
+def _only_delivers(instruction: Instruction) -> bool:
+    """It takes a number from the caller, or hands one back."""
+    if isinstance(instruction, Load | Store):
+        moved = instruction.operands[0] if isinstance(instruction, Store) else instruction
+        is_plain = not mentions_pointer(moved.type) and not _odd_widths([instruction])
+        return is_plain and isinstance(instruction.pointer, Argument) and instruction.pointer.use_count == 1
+    return instruction.opcode in ("ret", "extractvalue")
 
 
 def _inputs(instruction: Instruction) -> list[Value]:
@@ -152,14 +161,14 @@ def _copies_other_elements(pairing: Pairing) -> bool:
     return bool(_elements_copied(pairing.output.module) - _elements_copied(pairing.source))
 
 
-def _odd_widths(module: Module) -> set[int]:
+def _odd_widths(code: Iterable[Instruction]) -> set[int]:
     """Of the integers in memory that SPIR-V has no type for."""
     types = (
         each.operands[0].type if isinstance(each, Store) else each.type
-        for each in module.instructions()
+        for each in code
         if isinstance(each, Load | Store)
     )
-    return {each.bits for each in types if isinstance(each, IntType)}.difference(_WIDTHS)
+    return {each.scalar.bits for each in types if isinstance(each.scalar, IntType)}.difference(_WIDTHS)
 
 
 _IN_INITIALISERS: Final[dict[str, Callable[[Pairing], bool]]] = {
@@ -178,6 +187,6 @@ _IN_FUNCTIONS: Final[dict[str, Callable[[Pairing], bool]]] = {
     ),
     "the first index of a GEP is dropped": _drops_first_index,
     "an integer of odd width is accessed as a wider one": lambda it: bool(
-        _odd_widths(it.source) - _odd_widths(it.output.module)
+        _odd_widths(it.source.instructions()) - _odd_widths(it.output.module.instructions())
     ),
 }

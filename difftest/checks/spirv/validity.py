@@ -11,9 +11,19 @@ import re
 from collections.abc import Iterator
 
 from difftest.ir.calls import Call
-from difftest.ir.constants import ConstantFloat, ConstantInt, ConstantString
-from difftest.ir.instructions import Cast, Compare, GetElementPtr, Instruction, Load, MemoryAccess, Phi, Store
-from difftest.ir.module import Argument, Function, Module
+from difftest.ir.constants import ConstantExpr, ConstantFloat, ConstantInt, ConstantString
+from difftest.ir.instructions import (
+    Alloca,
+    Cast,
+    Compare,
+    GetElementPtr,
+    Instruction,
+    Load,
+    MemoryAccess,
+    Phi,
+    Store,
+)
+from difftest.ir.module import Argument, Function, GlobalVariable, Module
 from difftest.ir.types import VOID, FloatType, IntType, PointerType, Type, VectorType
 from difftest.ir.values import Value
 from difftest.models.spirv.builtins import Builtin, builtin
@@ -21,6 +31,9 @@ from difftest.models.spirv.typed import is_logical, is_pointer
 
 _CONSTANT_POINTER = PointerType(2)
 _OPENCL_POINTERS = (PointerType(1), PointerType(4))
+_LITERALS_FROM = {"__spirv_Load": 1, "__spirv_Store": 2}
+"""The first of the arguments that become literals of an instruction."""
+_ENUMERATIONS = {"memory_order": (0, 2, 3, 4, 5), "memory_scope": (0, 1, 2, 3, 4)}
 _WITH_RESULT = re.compile(r"get_(global|local|group|image)_\w+|fract|frexp|modf|printf")
 
 
@@ -70,6 +83,17 @@ def _contradicts_meaning(call: Call) -> bool:
         return not (isinstance(name, ConstantString) and name.data.find(0) == len(name.data) - 1)
     if call.calls_intrinsic("llvm.spv.resource.getpointer"):
         return call.type is PointerType(0) or not isinstance(call.arguments[0], Call | Load | Argument | Phi)
+    literals = call.arguments[_LITERALS_FROM.get(named.name, call.argument_count) :]
+    if not all(isinstance(each, ConstantInt) for each in literals):
+        return True
+    for argument, spelling in zip(call.arguments, named.parameters or (), strict=False):
+        allowed = _ENUMERATIONS.get(spelling)
+        if allowed and isinstance(argument, ConstantInt) and argument.signed not in allowed:
+            return True
+    if named.name.startswith("__enqueue_kernel"):
+        return not _is_given_block(call.arguments[6 if "events" in named.name else 3 :][:2])
+    if named.name.startswith("llvm.vector.reduce.f"):  # The verifier overlooks some of these.
+        return not isinstance(call.type, FloatType)
     if named.is_copy:
         return types[-1:] != [call.type]
     if named.is_generic_cast:
@@ -77,6 +101,13 @@ def _contradicts_meaning(call: Call) -> bool:
     if lanes := re.fullmatch(r"vload(\d+)", named.name):
         return not (isinstance(call.type, VectorType) and call.type.count == int(lanes[1]))
     return call.type is VOID and (named.is_atomic_with_result or bool(_WITH_RESULT.fullmatch(named.name)))
+
+
+def _is_given_block(arguments: list[Value]) -> bool:
+    """A function and the object that holds what it captures, each cast to the generic address space."""
+    casts = (each for each in arguments if isinstance(each, Cast | ConstantExpr))
+    kinds = [type(each.operands[0]) for each in casts if each.opcode == "addrspacecast"]
+    return kinds in ([Function, Alloca], [Function, GlobalVariable])
 
 
 def _contradicts_name(call: Call, callee: Function) -> bool:
@@ -118,9 +149,11 @@ def _handle_arguments(call: Call) -> Iterator[tuple[Value, str]]:
 
 def _is_plain_pointer(handle: Value, kind: str) -> bool:
     """A handle is no address. An image cannot even be computed: it is a parameter, perhaps reloaded."""
-    if kind.startswith("ocl_image") and not (isinstance(handle, Argument) or _is_reloaded(handle)):
-        return True
-    users = handle.iter_users()
+    users = list(handle.iter_users())
+    if kind.startswith("ocl_image"):
+        is_given = isinstance(handle, Argument) or _is_reloaded(handle)
+        if not is_given or not all(isinstance(user, Call | Store) for user in users):
+            return True
     return any(isinstance(user, MemoryAccess | GetElementPtr) and user.pointer is handle for user in users)
 
 
