@@ -233,3 +233,23 @@ def test_generated_loops_are_run_through_their_vector_body(llvm):
 def test_a_loop_whose_plans_take_too_long_to_log_is_still_refereed():
     with llvm_named(None, Limits(seconds=1)) as llvm:
         assert judge(Case("vplan", scaling.loop(400)), llvm).verdict == "agree"
+
+
+def test_leave_to_reorder_gives_the_output_no_freedom_of_its_own(llvm):
+    """The vectorizer's phis for a predicated load are no reduction."""
+    text = """define void @f(ptr %array) {
+    entry:
+      br label %loop
+    loop:
+      %i = phi i8 [ 0, %entry ], [ %next, %loop ]
+      %next = add i8 %i, 1
+      %element = getelementptr float, ptr %array, i8 %i
+      %old = load float, ptr %element
+      %zero = fmul float %old, 0.0
+      store float %zero, ptr %element
+      %done = icmp eq i8 %i, 1
+      br i1 %done, label %exit, label %loop
+    exit:
+      ret void
+    }"""
+    assert judge(Case("vplan", text, ("-force-vector-width=4",)), llvm).verdict == "agree"

@@ -9,7 +9,7 @@ from typing import Final
 
 from difftest.checks.spirv.lifting.pairing import Pairing
 from difftest.ir.calls import Call
-from difftest.ir.constants import ConstantExpr, ConstantInt, i32
+from difftest.ir.constants import ConstantAggregate, ConstantExpr, ConstantInt, i32
 from difftest.ir.datalayout import DataLayout
 from difftest.ir.instructions import Alloca, BinaryOp, GetElementPtr, Instruction, Load, MemoryAccess, Store
 from difftest.ir.module import Argument, Function, GlobalValue, Module
@@ -95,6 +95,14 @@ def _moves(module: Module) -> Counter[tuple[tuple[int | None, ...], int | None]]
 
 def _computes_address(pairing: Pairing) -> bool:
     return any(_geps(pairing.source, in_functions=False))
+
+
+def _aggregates_address(pairing: Pairing) -> bool:
+    used = (operand for each in pairing.source.instructions() for operand in each.operands)
+    members = [each for each in used if isinstance(each, ConstantAggregate)]
+    for member in members:
+        members += [each for each in member.operands if isinstance(each, ConstantAggregate)]
+    return any(getattr(part, "opcode", "") == "getelementptr" for each in members for part in each.operands)
 
 
 def _unpadded_offset(layout: DataLayout, type: Type, indices: list[Value]) -> int | None:
@@ -186,6 +194,7 @@ _IN_FUNCTIONS: Final[dict[str, Callable[[Pairing], bool]]] = {
         it.output.is_logical and _retypes_gep(it)
     ),
     "the first index of a GEP is dropped": _drops_first_index,
+    "an address in a constant aggregate takes a byte offset for an index": _aggregates_address,
     "an integer of odd width is accessed as a wider one": lambda it: bool(
         _odd_widths(it.source.instructions()) - _odd_widths(it.output.module.instructions())
     ),

@@ -10,7 +10,7 @@ from difftest.ir import Module, print_module
 from difftest.ir.calls import Call
 from difftest.ir.constants import TRUE, Constant, Poison
 from difftest.ir.dominators import reverse_post_order
-from difftest.ir.instructions import Alloca, GetElementPtr, Instruction, Load, Select, Store, UnaryOp
+from difftest.ir.instructions import Alloca, GetElementPtr, Instruction, Load, Phi, Select, Store, UnaryOp
 from difftest.ir.types import I8, X86_FP80, ArrayType, PointerType, Type, VectorType
 from difftest.ir.values import Value
 from difftest.models.sroa.aggregates import DERIVING_OPCODES
@@ -99,6 +99,14 @@ def _freeze_self_stores(module: Module) -> None:
             store.set_operand(0, UnaryOp("freeze", store.operands[0]).insert_before(store))
 
 
+def _freeze_inner_choices(module: Module) -> None:
+    """The conditions of those selects of addresses that another select or a phi may pass over."""
+    for select in module.instructions():
+        is_address = isinstance(select, Select) and isinstance(select.type, PointerType)
+        if is_address and any(isinstance(user, Select | Phi) for user in select.users):
+            select.set_operand(0, UnaryOp("freeze", select.operands[0]).insert_before(select))
+
+
 def _choices_behind(pointer: Value) -> set[Value]:
     """The phis and selects that it comes from, and the indices and loads that SROA turns into those."""
     seen, pending = set(), [pointer]
@@ -144,6 +152,7 @@ NARROW: Final = [
     Trigger("a bundle's operand is taken for an end of a memory intrinsic", remove=_drop_bundles),
     Trigger("an address that is stored through itself escapes unnoticed", remove=_freeze_self_stores),
     Trigger("an access through an invariant-group barrier is lost", remove=_drop_barriers),
+    Trigger("a load is speculated through a select on poison", remove=_freeze_inner_choices),
 ]
 BROAD: Final = [
     Trigger("data is lost at an atomic access", remove=_drop_atomicity),

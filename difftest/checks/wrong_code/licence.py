@@ -41,7 +41,7 @@ class Licence(NamedTuple):
                     each.metadata.setdefault("noundef", MDNode())
             elif isinstance(each, ShuffleVector) and self.major < 17 and is_output:
                 _make_unspecified_lanes_undef(each)
-            elif isinstance(each, Phi) and isinstance(each.type.scalar, FloatType):
+            elif isinstance(each, Phi) and isinstance(each.type.scalar, FloatType) and not is_output:
                 if self.may_reorder:
                     _allow_reassociation(each)
                 if any("reassoc" in getattr(user, "flags", ()) for user in each.users):

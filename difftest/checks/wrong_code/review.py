@@ -20,7 +20,7 @@ from difftest.semantics import Counterexample, Effort, Input, Judgement, Outcome
 _SYMPTOMS = {"value": "a wrong value", "poison": "new poison", "undef": "new undef"}
 _OPEN_SIGN = "nsz"
 """Any rewrite may rely on the sign of a zero that this leaves open, so the flag's place says nothing."""
-_RUNTIME_CHECK = re.compile(r"vector\.memcheck|lver\.check")
+_RUNTIME_CHECK = re.compile(r"vector\.(mem|scev)check|lver\.check")
 _WRONG_CODE = "wrong code"
 _MOST_EXPERIMENTS = 12
 _FEWEST_STEPS = 2000
