@@ -32,6 +32,9 @@ from difftest.oracle import Llvm, LlvmFault, LlvmRefusal
 from difftest.semantics import Effort
 
 _NUMBERED = re.compile(r'"[^"]*"|[%@]\d+\b')
+_ODD_LANES = re.compile(r"unable to legalize instruction: .*<\d+ x s(?!(?:1|8|16|32|64)>)")
+_ODD_LANES_FAULT = "fatal error: unable to legalize a vector of integers of odd width"
+"""One fault, whichever instruction meets it."""
 _RENAMED_GLOBAL = re.compile(r'@"\d+"')
 
 
@@ -81,6 +84,11 @@ class Spirv(Target):
     def applies(self, case: Case) -> bool:
         return spirv_triple(_naming_triple(case)) is not None
 
+    def inherited(self, parent: Case, choices: Choices) -> Case:
+        if isinstance(parent.data, bytes):
+            return parent
+        return replace(parent, data=redeclared("triple", parent.data, triple_for(parent.data)))
+
     def vary(self, case: Case, choices: Choices) -> Case:
         return replace(case, settings={**case.settings, EFFORT: "quick"})
 
@@ -107,6 +115,8 @@ def _compile(back_end: BackEnd, text: str, normalized: str, effort: Effort) -> t
         return beyond_the_target(str(declined)), binary
     except LlvmFault as fault:
         result = failure(fault)
+        if _ODD_LANES.search(fault.detail):
+            result = replace(result, signature=_ODD_LANES_FAULT, formerly=fault.signature)
     if result.findings and (reason := _misuse(normalized, triple_for(text))):
         return beyond_the_target(reason), binary
     return result, binary

@@ -31,6 +31,7 @@ from difftest.oracle import LlvmFault, LlvmInvalidOutput
 from difftest.semantics import Effort, Judgement
 
 IN_A_CAMPAIGN: Final = Effort(least=4, tries=12, steps=500)
+_WRONG_CODE: Final = "behaviour changed"
 _INSTRUCTION: Final = "^[^;]*Op[^;]*"
 """Without its comment, which only some builds print. For Python and for `grep`."""
 _RULES: Final = {
@@ -181,9 +182,7 @@ def _named(wrong: list[Judgement], pairing: Pairing, in_initialiser: bool) -> It
     for judgement in wrong:
         if operation := operations.get(judgement.source):
             result = _miscompile(judgement, None)
-            yield replace(
-                result, signature=f"behaviour changed: value, in {operation}", naming=Naming.TRIGGER
-            )
+            yield replace(result, signature=f"{_WRONG_CODE}: value, in {operation}", naming=Naming.TRIGGER)
     if rest := [each for each in wrong if not operations.get(each.source)]:
         yield _miscompile(rest[0], cause(pairing, in_initialiser))
 
@@ -215,10 +214,11 @@ def _miscompile(judgement: Judgement, name: str | None) -> Result:
     return Result(
         Verdict.MISCOMPILE,
         Blame.LLVM,
-        name or f"behaviour changed: {example.symptom}",
+        name or f"{_WRONG_CODE}: {example.symptom}",
         example.describe("the input", "LLVM's output"),
         naming=Naming.CAUSE if name else Naming.SYMPTOM,
         function=judgement.source,
+        family=_WRONG_CODE,
     )
 
 
