@@ -1,5 +1,5 @@
 ; RUN: llc -O0 -mtriple=spirv64-unknown-unknown -filetype=obj %s -o -
-; difftest: {"format": 1, "target": "spirv", "settings": {"effort": "quick"}, "verdict": "crash", "blame": "llvm", "signature": "fatal error: unable to legalize instruction G_TRUNC", "llvm": "22.1.0", "status": "open", "note": "Integers of odd widths are widened only where they are scalars: the truncation of a vector of them cannot be legalised."}
+; difftest: {"format": 1, "target": "spirv", "settings": {"effort": "quick"}, "verdict": "crash", "blame": "llvm", "signature": "fatal error: unable to legalize a vector of integers of odd width", "llvm": "22.1.0", "status": "open", "note": "Integers of odd widths are widened only where they are scalars: the truncation of a vector of them cannot be legalised."}
 
 define <2 x i8> @f() {
 entry:
