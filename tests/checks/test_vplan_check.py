@@ -253,3 +253,8 @@ def test_leave_to_reorder_gives_the_output_no_freedom_of_its_own(llvm):
       ret void
     }"""
     assert judge(Case("vplan", text, ("-force-vector-width=4",)), llvm).verdict == "agree"
+
+
+def test_a_vector_length_that_contradicts_an_option_is_no_crash(llvm):
+    text = NARROWED.replace("aarch64", "riscv64").replace("%n) {", "%n) vscale_range(4,1024) {")
+    assert judge(Case("vplan", text, ("-riscv-v-vector-bits-max=128",)), llvm).verdict == "unsupported"

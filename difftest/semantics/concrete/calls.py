@@ -24,6 +24,7 @@ from difftest.semantics.concrete.pointers import null_is_valid
 from difftest.semantics.concrete.program import REPLACEABLE
 from difftest.semantics.concrete.survey import listed_callees
 from difftest.semantics.concrete.values import (
+    Block,
     Datum,
     Pointer,
     Undecided,
@@ -111,24 +112,29 @@ def _call_function(machine: Machine, instruction: CallBase, plan: Plan, argument
         return callees.call(machine, instruction, plan, arguments, name)
     if library.is_library_name(function.name) and not function.linkage:
         machine.doubts[f"the library function {function.name}"] = None
+    copies = []
     for index, attributes in enumerate(plan.parameters):
         if isinstance(type := attributes.get("byval"), Type):
             if index < len(function.arguments) and "byval" not in function.attributes.parameter(index):
                 raise UndefinedBehaviour("a call passes by value what its callee does not take so")
-            arguments[index] = _copy_for_callee(machine, instruction, arguments[index], type, attributes)
-    return _run(machine, function, plan, arguments, instruction)
+            copies.append(_copy_for_callee(machine, instruction, arguments[index], type, attributes))
+            arguments[index] = Pointer(copies[-1], 0)
+    try:
+        return _run(machine, function, plan, arguments, instruction)
+    finally:
+        machine.memory.dead.update(copies)
 
 
 def _copy_for_callee(
     machine: Machine, site: CallBase, pointer: Datum, type: Type, attributes: Attributes
-) -> Pointer:
+) -> Block:
     size, align = machine.shapes[type].stride, attributes.get("align")
     copy = machine.new_local(
         "a byval copy", size, align if isinstance(align, int) else machine.shapes.layout.abi_align(type)
     )
     machine.memory.write(copy, 0, size, copied_argument(machine, site, pointer, size, copy.align))
     copy.birth += site.argument_count  # It is the callee's own, even if more copies follow.
-    return Pointer(copy, 0)
+    return copy
 
 
 def enter(machine: Machine, function: Function, arguments: list[Datum], *, framed: bool = True) -> Datum:
