@@ -11,6 +11,7 @@ from pathlib import Path
 
 from ci.benchmarks.recall import campaign, list_findings
 from difftest.campaign.branches import load_arcs, model_branches
+from difftest.campaign.fuzzer import PASSED_OVER
 from difftest.checks.registry import all_targets
 
 
@@ -22,7 +23,7 @@ def main() -> None:
     parser.add_argument("--mutate", metavar="FOLDER")
     parser.add_argument("--list", action="store_true", help="each finding too, as `recall` does")
     options, passed_on = parser.parse_known_args()
-    print(f"{'':16}{'cases':>7}{'branches':>12}{'findings':>10}{'first at':>10}")
+    print(f"{'':16}{'cases':>7}{'judged':>8}{'branches':>12}{'findings':>10}{'first at':>10}")
     for target in options.target or [each.name for each in all_targets()]:
         with tempfile.TemporaryDirectory() as scratch:
             strategies = {"run": ["run"], "fuzz": ["fuzz", f"--inputs={scratch}/inputs"]}
@@ -35,7 +36,9 @@ def main() -> None:
                 found = [each.id for each in summary.findings.values() if not each.malformed]
                 soonest = f"{min(first[it] for it in found):.0f} s" if found else ""
                 cases = summary.targets[target].cases
-                print(f"{target:8}{name:8}{cases:7}{branches:>12}{len(found):10}{soonest:>10}", flush=True)
+                made = cases + summary.targets[target].stats[PASSED_OVER]
+                row = f"{target:8}{name:8}{made:7}{cases:8}{branches:>12}{len(found):10}{soonest:>10}"
+                print(row, flush=True)
                 if options.list:
                     list_findings(target, summary, first, options.seconds)
 

@@ -1,7 +1,7 @@
 """One Atheris process: `python -m difftest.campaign.fuzzer TARGET PACKAGES LIBFUZZER_ARGUMENTS...`.
 
-The guide is the branches of the target's model, which mirror LLVM's; what LLVM itself counts; and a result's
-`signals`. A finding is passed on and never raised, so the fuzzer goes on after it.
+The guide is what `sifting` sees LLVM do; and of a case that is judged, the branches of the target's model and
+the referee's paths. A finding is passed on and never raised, so the fuzzer goes on after it.
 """
 
 from __future__ import annotations
@@ -25,6 +25,7 @@ from difftest.campaign.batches import Outcome
 from difftest.campaign.bench import Bench
 from difftest.campaign.breeding import MAX_INPUT_BYTES, Breeder
 from difftest.campaign.cases import drawn, generate, is_malformed_turn
+from difftest.campaign.sifting import Sieve, counted
 from difftest.ir.case import Case
 from difftest.ir.choices import ByteChoices
 from difftest.ir.errors import DifftestError
@@ -33,6 +34,7 @@ from difftest.workers.pools import leave
 from difftest.workers.tuning import tune_python
 
 CONNECTION_VARIABLE = "DIFFTEST_FUZZER_CONNECTION"
+PASSED_OVER = "other cases, on which only LLVM was run"
 _REPORT_SECONDS = 0.25
 _SIGNAL_COUNTERS = 1 << 18
 _LIBFUZZER_FLAGS = (
@@ -61,7 +63,7 @@ class _Driver:
         self._bench, self._traced = assignment.bench.here(target), assignment.traced
         self._outcome, self._since = Outcome(target), time.monotonic()
         self.breeder = Breeder(inputs)
-        self._bench.llvm.take_counts()
+        self._sieve = Sieve(self._bench.llvm)
 
     def test_one_input(self, data: bytes) -> None:
         outcome, choices = self._outcome, ByteChoices(data)
@@ -74,27 +76,30 @@ class _Driver:
             outcome.count_unmade(f"a {outcome.target} case from Atheris's bytes", error)
         else:
             if self.breeder.is_new(case):
-                self.breeder.note(data, 0 if self._judge(case, choices) else choices.consumed)
+                self.breeder.note(data, 0 if self._try(case, choices) else choices.consumed)
         outcome.seconds = time.monotonic() - self._since
         if outcome.seconds >= _REPORT_SECONDS:
             self._send(outcome)
             self._outcome, self._since = Outcome(outcome.target), time.monotonic()
 
-    def _judge(self, case: Case, choices: ByteChoices) -> bool:
-        """Whether it is a finding."""
+    def _try(self, case: Case, choices: ByteChoices) -> bool:
+        """Whether it is a finding, or may be."""
         try:
-            with branches.tracing(self._outcome.arcs) if self._traced else nullcontext():
-                result = self._outcome.judge(case, choices, None, self._bench)
+            is_wanted, signals, has_failed = self._sieve.sift(case)
+            if is_wanted:
+                with branches.tracing(self._outcome.arcs) if self._traced else nullcontext():
+                    result = self._outcome.judge(case, choices, None, self._bench)
+                has_failed |= bool(result.findings)
+                # Naming a finding runs LLVM on many other modules.
+                signals = [*signals, *result.signals, *(() if has_failed else counted(self._bench.llvm))]
         except Exception as error:
             self._send(DifftestError(f"cannot judge a {case.target} case: {error!r}"))
             return True
-        counts = self._bench.llvm.take_counts()
-        if not result.findings:  # Naming one runs LLVM on many other modules.
-            for place, times in counts.items():
-                self._count(place << 2 | min(times.bit_length() - 1, 3))
-        for each in result.signals:
-            self._count(zlib.crc32(each.encode(errors="replace")))
-        return bool(result.findings)
+        if not is_wanted:
+            self._outcome.tally.stats[PASSED_OVER] += 1
+        for each in signals:
+            self._count(each if isinstance(each, int) else zlib.crc32(each.encode(errors="replace")))
+        return has_failed
 
     def _send(self, message: Outcome | DifftestError) -> None:
         try:

@@ -16,6 +16,7 @@ from difftest.campaign.launch import begin, bench_for, conduct, new_plan
 from difftest.campaign.merge import add_runs
 from difftest.campaign.replay import replay, unreadable
 from difftest.campaign.run import Campaign, Policy
+from difftest.campaign.sifting import is_sifted
 from difftest.ir.errors import DifftestError
 from difftest.store.folder import holds_run, locked
 from difftest.store.plan import Plan
@@ -23,7 +24,9 @@ from difftest.store.replayed import Change
 from difftest.store.summary import Summary
 
 # Shares of the budget; docs/benchmarks.md has the measurements behind them. Generating gets the rest.
-_REPLAYING, _MUTATING, _FUZZING, _TRACING = 0.4, 0.3, 0.1, 0.05
+_REPLAYING, _MUTATING, _TRACING = 0.4, 0.3, 0.05
+_FUZZING, _SIFTING = 0.1, 0.4
+"""Of one target's part of the budget. Fuzzing finds more than generating only where cases are sifted."""
 _SHORTEST_STEP_SECONDS = 12
 """Atheris and the tracer take too long to start for less."""
 _SECONDS_WORTH_MINIMISING = 3600
@@ -61,7 +64,8 @@ class Night:
         steps = {
             "replay": self._replay,
             "mutate": self._mutate,
-            "fuzz": self._fuzz,
+            "sift": partial(self._fuzz, "sift", _SIFTING, sifted=True),
+            "fuzz": partial(self._fuzz, "fuzz", _FUZZING, sifted=False),
             "trace": self._trace,
             "generate": self._generate,
         }
@@ -106,15 +110,16 @@ class Night:
                 "mutate", replace(self.plan, targets=targets, named=False), self._remaining * _MUTATING
             )
 
-    def _fuzz(self) -> None:
-        seconds = self._budget * _FUZZING
+    def _fuzz(self, name: str, share: float, sifted: bool) -> None:
+        targets = tuple(target for target in self.summary.targets if is_sifted(target) is sifted)
+        seconds = self._budget * share * len(targets) / len(self.summary.targets)
         if seconds < _SHORTEST_STEP_SECONDS or self.plan.cases is not None or not guided.has_atheris():
             return
-        plan = replace(self.plan, seed=self.plan.seed * 1000 + self.plan.shard[0], mutate=(), guided=True)
-        self._campaign("fuzz", plan, seconds)
+        seed = self.plan.seed * 1000 + self.plan.shard[0]
+        self._campaign(name, replace(self.plan, seed=seed, targets=targets, mutate=(), guided=True), seconds)
         # Minimising judges every input again, which only a long night can afford.
-        for target in self.summary.targets if self._budget >= _SECONDS_WORTH_MINIMISING else ():
-            guided.minimise(target, self.inputs / target, seconds / len(self.summary.targets))
+        for target in targets if self._budget >= _SECONDS_WORTH_MINIMISING else ():
+            guided.minimise(target, self.inputs / target, seconds / len(targets))
 
     def _trace(self) -> None:
         """Tracing branches for the report is slow, so only a short run does it, on cases of its own."""

@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from difftest.checks.result import NOT_CONCRETE, Blame, Lit, Result, Verdict, gravest, unsupported
 from difftest.checks.wrong_code.changes import traces
-from difftest.checks.wrong_code.review import Review
+from difftest.checks.wrong_code.review import Change, Review
 from difftest.ir.case import Case
 from difftest.ir.skimming import DEFINITION
 from difftest.oracle.llvm import MODELLED_MAJOR, Optimised
@@ -92,9 +92,7 @@ def refereed(run: Optimised | Review, culprit: str = "") -> Result:
     proved = sum(change.judgement.proved for change in judged)
     doubted = sum(change.judgement.unproved == NOT_REPRODUCED for change in judged)
     stats |= {name: count for name, count in ((_PROVED, proved), (_UNREPRODUCED, doubted)) if count}
-    signals = frozenset(
-        f"{culprit} {each}" for change in judged for each in traces(change.source, change.target)
-    )
+    signals = frozenset(f"{culprit} {each}" for change in judged for each in _signals(change))
     declined = "\n".join(
         f"{each.name} was not judged: {(each.judgement.reason or _NEVER_DEFINED).splitlines()[0]}"
         for each in judged
@@ -102,6 +100,12 @@ def refereed(run: Optimised | Review, culprit: str = "") -> Result:
     )
     rest = Result(Verdict.AGREE, detail=declined, compared=compared, stats=stats, signals=signals)
     return gravest([*results, rest])
+
+
+def _signals(change: Change) -> set[str]:
+    """What the pass rewrote, and the kinds of block in its output that the referee got into."""
+    paths = {f"ran {name.rstrip('0123456789')}" for name in change.judgement.blocks_run}
+    return traces(change.source, change.target) | paths
 
 
 def _was_tested(judgement: Judgement) -> bool:

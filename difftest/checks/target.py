@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from typing import NamedTuple, Protocol
 
 from difftest.checks.result import Result
@@ -72,6 +72,13 @@ class Target(Protocol):
     def prepare(self, cases: Sequence[Case], llvm: Llvm) -> None:
         """Sees the cases that a campaign is about to check, to do what is faster for several at once."""
         return
+
+    def glance(self, case: Case, llvm: Llvm) -> Collection[str] | None:
+        """Words for what LLVM alone does to the case. Any `LlvmFault` may escape.
+
+        `fuzz` judges only the cases with rare ones, which pays if this takes under a third of a check.
+        """
+        return None
 
     def restored(self, candidate: Case, wanted: Result, result: Result) -> Case | None:
         """A candidate of the reducer's, which gave `result`, with what editing has cost it put back."""

@@ -93,5 +93,7 @@ class ByteChoices(Choices):
 
     def below(self, bound: int) -> int:
         start = self.consumed
-        self.consumed += (bound - 1).bit_length() + 7 >> 3
+        # Without bits to spare, the remainder would favour a table's head over its rare tail, two to one.
+        spare = 3 if bound & (bound - 1) else 0
+        self.consumed += (bound - 1).bit_length() + spare + 7 >> 3
         return int.from_bytes(self._data[start : self.consumed], "little") % bound

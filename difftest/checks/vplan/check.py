@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import replace
 
 from difftest.checks.behaviour import EFFORT, effort_for, lost_functions, refereed
@@ -21,11 +22,14 @@ from difftest.models.vplan.scalar import Input
 from difftest.oracle import Llvm, LlvmFault
 from difftest.oracle.faults import LlvmHang
 from difftest.oracle.llvm import Optimised
+from difftest.oracle.signatures import scrub
 from difftest.semantics import Effort
 
 IN_A_CAMPAIGN = Effort(least=2, tries=3, steps=500)
 """Few inputs, since each runs a loop many times."""
 _ENTERED = "vectorised functions run through the vector body"
+_REMARKS = ("-pass-remarks=loop-vectorize", "-pass-remarks-missed=loop-vectorize")
+_MADE = re.compile(r"(?m)^([\w.]+):|^  (%[\w.]+ = [a-z ]+<(?:vscale)?)|^declare .*?(@llvm[\w.]+)")
 _VARIATIONS = (
     "-prefer-predicate-over-epilogue=predicate-else-scalar-epilogue",
     "-prefer-inloop-reductions",
@@ -93,6 +97,12 @@ class VPlan(Target):
             plain = _run(driver.vectorize(llvm, prepared, case.llvm_options), case, llvm)
             ran = plain if plain.findings else ran
         return gravest([typed, ran if ran.findings else replace(ran, verdict=Verdict.AGREE, signature=None)])
+
+    def glance(self, case: Case, llvm: Llvm) -> set[str]:
+        """The vectorizer's remarks, and the kinds of blocks, values and vector operations that it makes."""
+        run = driver.vectorize(llvm, case.data, [*case.llvm_options, *_REMARKS])
+        made = {re.sub(r"\d+", "", "".join(each)) for each in _MADE.findall(run.after)}
+        return made | {scrub(line) for line in run.log.splitlines() if line.startswith("remark: ")}
 
     def command(self, case: Case) -> list[str]:
         options = [*driver.triple_options(case.data), *case.llvm_options]
