@@ -235,7 +235,7 @@
 ; WRONG-NEXT: bb5:{{.*}}
 ; WRONG-NEXT: ret void
 ; WRONG-NEXT: }
-; difftest: {"format": 1, "target": "opt", "settings": {"passes": "loop-vectorize", "effort": "quick"}, "verdict": "miscompile", "blame": "llvm", "signature": "loop-vectorize: a wrong value, in a loop with predication, switch", "llvm": "22.1.8", "status": "open", "note": "Accesses through one pointer are not tested against each other, although one is wider than the step and reaches what the next iteration loads.", "triage": {"harm": "value", "confirmed": "native: the C program prints 0 at -O2, and 22 at -O0", "from_c": "Reached", "found": "campaign", "tracker": "none found"}}
+; difftest: {"format": 1, "target": "opt", "settings": {"passes": "loop-vectorize", "effort": "quick"}, "verdict": "miscompile", "blame": "llvm", "signature": "loop-vectorize: a wrong value, in a loop with predication, switch", "llvm": "22.1.0", "status": "open", "note": "Accesses through one pointer are not tested against each other, although one is wider than the step and reaches what the next iteration loads.", "triage": {"harm": "value", "confirmed": "native: the C program prints 0 at -O2, and 22 at -O0", "from_c": "Reached", "found": "campaign", "tracker": "none found"}}
 
 target triple = "riscv64-unknown-linux-gnu"
 

@@ -17,7 +17,7 @@
 ; WRONG-EMPTY:
 ; WRONG-NEXT: attributes #{{[0-9]+}} = { nofree nosync nounwind memory(argmem: read) }
 ; WRONG-NEXT: attributes #{{[0-9]+}} = { nofree nosync nounwind memory(read) }
-; difftest: {"format": 1, "target": "opt", "settings": {"passes": "attributor-cgscc", "effort": "quick"}, "verdict": "miscompile", "blame": "llvm", "signature": "attributor: a wrong value, in code with call", "llvm": "22.1.8", "status": "open", "upstream": "https://github.com/llvm/llvm-project/pull/107323", "note": "The result of a recursive call is taken to be its argument, although the callee may recurse further.", "triage": {"harm": "value", "confirmed": "native: the result is 1 byte into the array after the pass, and 3 before", "from_c": "Not reached: the pass is not part of -O2", "found": "campaign"}}
+; difftest: {"format": 1, "target": "opt", "settings": {"passes": "attributor-cgscc", "effort": "quick"}, "verdict": "miscompile", "blame": "llvm", "signature": "attributor: a wrong value, in code with call", "llvm": "22.1.0", "status": "open", "upstream": "https://github.com/llvm/llvm-project/pull/107323", "note": "The result of a recursive call is taken to be its argument, although the callee may recurse further.", "triage": {"harm": "value", "confirmed": "native: the result is 1 byte into the array after the pass, and 3 before", "from_c": "Not reached: the pass is not part of -O2", "found": "campaign"}}
 
 define ptr @f(ptr %a) {
 entry:

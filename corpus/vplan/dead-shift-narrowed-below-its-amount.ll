@@ -110,7 +110,7 @@
 ; WRONG-NEXT: bb2:{{.*}}
 ; WRONG-NEXT: ret void
 ; WRONG-NEXT: }
-; difftest: {"format": 1, "target": "vplan", "settings": {"effort": "quick"}, "verdict": "miscompile", "blame": "llvm", "signature": "loop-vectorize: new poison, in a loop with an induction, shift", "llvm": "22.1.8", "status": "open", "note": "A shift of which no bit is demanded is narrowed below its amount, and its poison reaches the bits that are.", "triage": {"harm": "poison", "confirmed": "LangRef, 'lshr' Instruction: an amount of 8 is poison for i8, and was not for i16", "from_c": "Not reached: instcombine removes a value of which no bit is demanded before the vectorizer runs", "found": "campaign", "tracker": "none found"}}
+; difftest: {"format": 1, "target": "vplan", "settings": {"effort": "quick"}, "verdict": "miscompile", "blame": "llvm", "signature": "loop-vectorize: new poison, in a loop with an induction, shift", "llvm": "22.1.0", "status": "open", "note": "A shift of which no bit is demanded is narrowed below its amount, and its poison reaches the bits that are.", "triage": {"harm": "poison", "confirmed": "LangRef, 'lshr' Instruction: an amount of 8 is poison for i8, and was not for i16", "from_c": "Not reached: instcombine removes a value of which no bit is demanded before the vectorizer runs", "found": "campaign", "tracker": "none found"}}
 
 target triple = "aarch64-unknown-linux-gnu"
 

@@ -214,7 +214,7 @@ class ExternalBuild(Llvm):
         """The build's text in the embedded LLVM's dialect, under the data layout that the build used."""
         try:
             text = self.normalize(dialect.without_intrinsic_attributes(output))
-        except LlvmRefusal as refusal:
+        except (LlvmRefusal, LlvmCrash) as refusal:  # The crash is the embedded LLVM's.
             if self._cannot_read("opt", output):
                 raise LlvmInvalidOutput(verifier_signature(str(refusal)), str(refusal)) from None
             raise Unsupported(f"output that LLVM {MODELLED_MAJOR} does not read") from None

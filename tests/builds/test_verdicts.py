@@ -273,3 +273,12 @@ def test_a_check_that_only_a_build_with_assertions_makes_counts_as_one(llvm_buil
         found = judge(case, build).findings
         known = Known([Entry("class", stored.case, stored.result, stored.llvm)])
         assert (found[0].verdict, known.standings(case, found, build)[0].entry) == ("miscompile", "class")
+
+
+def test_a_build_is_not_blamed_when_only_the_embedded_parser_dies_on_its_output(llvm_build, tmp_path):
+    (file := tmp_path / "null.ll").write_text("""define <vscale x 4 x ptr> @f() {
+      %next = getelementptr i8, <vscale x 4 x ptr> zeroinitializer, i64 1
+      ret <vscale x 4 x ptr> %next
+    }""")
+    _, result = checked(file, "--passes", "instsimplify", "--llvm", llvm_build(22))
+    assert (result["verdict"], result["signature"]) == ("unsupported", "output that LLVM 22 does not read")

@@ -1,7 +1,5 @@
 from pathlib import Path
 
-import pytest
-
 from difftest.campaign.sifting import Sieve, is_sifted
 from difftest.ir.case import Case
 from difftest.ir.choices import ByteChoices
@@ -32,9 +30,8 @@ def test_a_case_in_which_llvm_does_something_new_is_chosen_over_the_usual(llvm):
     assert any(str(each).startswith("remark: ") and "not vectorized" in each for each in unusual.signals)
 
 
-@pytest.mark.parametrize("entry", ["pointer-mask.ll", "phi-of-retyped-call.ll"])
-def test_a_crash_or_ill_typed_output_is_judged_at_once_and_then_ever_less_often(llvm, entry):
-    sieve, case = Sieve(llvm), load_reproducer(CORPUS / "spirv" / entry).case
+def test_a_crash_is_judged_at_once_and_then_ever_less_often(llvm):
+    sieve, case = Sieve(llvm), load_reproducer(CORPUS / "vplan" / "outer-loop-with-assume.ll").case
     sifted = [sieve.sift(case) for _ in range(9)]
     assert all(each.has_failed for each in sifted)
     assert [each.is_wanted for each in sifted] == [True, *[False] * 6, True, False]

@@ -21,7 +21,7 @@ PLUGIN = "-load-pass-plugin="
 _BAD_PIPELINE = re.compile(
     r"unknown (\w+ )?pass|unknown pipeline|invalid .*(pipeline|parameter|pass|optimization level)"
     r"|requires (MemorySSA|TargetMachine)|Failed to load passes|Could not load library"
-    r"|[Pp]lugin entry point|Wrong API|anonymous function when writing summary"
+    r"|[Pp]lugin entry point|Wrong API|anonymous function when writing summary|`F.hasName\(\)'"
 )
 
 

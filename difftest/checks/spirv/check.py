@@ -17,7 +17,7 @@ from difftest.checks.judge import failure, step
 from difftest.checks.reading import to_module
 from difftest.checks.result import Result, Verdict, gravest
 from difftest.checks.spirv.driver import BackEnd, Declined, spirv_triple, triple_for
-from difftest.checks.spirv.output import IN_A_CAMPAIGN, beyond_the_target, data_flow, judge_output
+from difftest.checks.spirv.output import IN_A_CAMPAIGN, beyond_the_target, judge_output
 from difftest.checks.spirv.types import NO_POINTERS, Observation, differs_in_pass, judge_types
 from difftest.checks.spirv.validity import misuses
 from difftest.checks.target import Target
@@ -67,14 +67,6 @@ class Spirv(Target):
         result = gravest(reversed(results))
         details = [result.detail, *[part.detail for part in reversed(results) if not part.findings]]
         return replace(result, detail="\n".join(filter(None, dict.fromkeys(details))))
-
-    def glance(self, case: Case, llvm: Llvm) -> set[str] | None:
-        if not isinstance(case.data, str) or not spirv_triple(case.data):
-            return None
-        try:
-            return data_flow(BackEnd(llvm, int(_level(case)), case.llvm_options).binary(case.data))
-        except Declined:
-            return set()
 
     def command(self, case: Case) -> list[str]:
         triple = triple_for(_naming_triple(case))

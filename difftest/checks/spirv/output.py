@@ -91,15 +91,6 @@ def judge_output(
     return replace(result, detail="\n".join(filter(None, dict.fromkeys(details))))
 
 
-def data_flow(data: bytes) -> set[str]:
-    """Which kinds of instruction use which. Raises `LlvmInvalidOutput` for a module that is ill typed."""
-    binary = read(data)
-    if violation := next(violations(binary), None):
-        raise LlvmInvalidOutput(_ill_typed(violation).signature or "", str(violation), True)
-    names = {id: op.name for id, op in binary.definitions.items()}
-    return {f"{op.name} {names.get(op.type)} {names.get(id)}" for op in binary.ops for id in op.ids}
-
-
 def _invalid(signature: str, detail: str, complaint: str = "") -> Result:
     return Result(
         Verdict.INVALID_OUTPUT,

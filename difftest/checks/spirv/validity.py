@@ -31,7 +31,16 @@ from difftest.models.spirv.typed import is_logical, is_pointer
 
 _CONSTANT_POINTER = PointerType(2)
 _OPENCL_POINTERS = (PointerType(1), PointerType(4))
-_LITERALS_FROM = {"__spirv_Load": 1, "__spirv_Store": 2}
+_LITERALS_FROM = {
+    "__spirv_Load": 1,
+    "__spirv_Store": 2,
+    "__spirv_CooperativeMatrixLoadKHR": 3,
+    "__spirv_CooperativeMatrixMulAddKHR": 3,
+    "__spirv_CooperativeMatrixStoreKHR": 4,
+    "__spirv_CooperativeMatrixLoadCheckedINTEL": 7,
+    "__spirv_CooperativeMatrixStoreCheckedINTEL": 8,
+    "__spirv_SubgroupMatrixMultiplyAccumulateINTEL": 4,
+}
 """The first of the arguments that become literals of an instruction."""
 _ENUMERATIONS = {"memory_order": (0, 2, 3, 4, 5), "memory_scope": (0, 1, 2, 3, 4)}
 _WITH_RESULT = re.compile(r"get_(global|local|group|image)_\w+|fract|frexp|modf|printf")
@@ -152,9 +161,13 @@ def _is_plain_pointer(handle: Value, kind: str) -> bool:
     users = list(handle.iter_users())
     if kind.startswith("ocl_image"):
         is_given = isinstance(handle, Argument) or _is_reloaded(handle)
-        if not is_given or not all(isinstance(user, Call | Store) for user in users):
+        if not is_given or not all(isinstance(user, Call) or _spills(user) for user in users):
             return True
     return any(isinstance(user, MemoryAccess | GetElementPtr) and user.pointer is handle for user in users)
+
+
+def _spills(user: Value) -> bool:
+    return isinstance(user, Store) and "kernel_arg_type" in dict(user.function.metadata)
 
 
 def _is_reloaded(image: Value) -> bool:

@@ -9,9 +9,11 @@ from functools import partial
 
 from difftest.ir.attributes import AttributeList, Attributes
 from difftest.ir.calls import CallBase
-from difftest.ir.constants import ConstantAggregate, Poison, Undef
+from difftest.ir.constants import ConstantAggregate, ConstantFloat, Poison, Undef
 from difftest.ir.instructions import Alloca, BinaryOp, Instruction, Load, Phi, Store
 from difftest.ir.module import Argument, BasicBlock, Function
+from difftest.ir.values import Value
+from difftest.semantics.concrete import floats
 
 _EARLY_EXIT, _ANY_OF = "in a loop with an early exit", "in a loop with an any-of reduction"
 MIXING_LANES = (_EARLY_EXIT, _ANY_OF)
@@ -125,6 +127,8 @@ def circumstances(source: Function, target: Function) -> str:
             return _ANY_OF
         if any(step.opcode == "fsub" for step in float_steps(source)):
             return "in a loop with a float induction that subtracts"
+        if any(_is_not_finite(each) for step in float_steps(source) for each in step.operands):
+            return "in a loop with a step that is not finite"
         if any(map(_has_variable_step, source.instructions())):
             return "in a loop with a variable step"
         rare = sorted(present.difference(*_COMMONPLACE))
@@ -150,6 +154,13 @@ def float_steps(function: Function) -> Iterator[Instruction]:
             carried = [each for each in step.operands if isinstance(each, Instruction)]
             if len(carried) == 1 and isinstance(carried[0], Phi) and step in carried[0].operands:
                 yield step
+
+
+def _is_not_finite(value: Value) -> bool:
+    if not isinstance(value, ConstantFloat):
+        return False
+    number = floats.value_of(value.type, value.bits)
+    return floats.is_nan(number) or floats.is_infinite(number)
 
 
 def _has_variable_step(phi: Instruction) -> bool:
