@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 import shlex
+from collections.abc import Iterator
 
 _PASS = re.compile(r"([\w.:-]+)(<(?:[^<>]|<[^<>]*>)*>)?(\(?)|(\))")
 _WHOLE_PIPELINES = ("default", "lto", "thinlto", "lto-pre-link", "thinlto-pre-link", "fatlto-pre-link")
@@ -142,10 +143,18 @@ def in_run_lines(text: str) -> list[tuple[str, str, str]]:
         words = words[: words.index("|")] if "|" in words else words
         pipeline = _pipeline_of(words)
         if words[:1] == ["opt"] and pipeline and passes_in(pipeline) and not risky_pass(pipeline):
-            options = [word for word in words if re.fullmatch(r"-\S+", word) and not _OF_THE_TEST.match(word)]
+            options = [word for word in _options(words) if not _OF_THE_TEST.match(word)]
             triple = re.search(r"-mtriple[= ]([\w.-]+)", " ".join(words))
             found.append((pipeline, " ".join(options), triple[1] if triple else ""))
     return found
+
+
+def _options(words: list[str]) -> Iterator[str]:
+    """Each as one word, or it would take the next option for its value."""
+    for word, following in zip(words, [*words[1:], ""], strict=True):
+        is_value = "=" not in word and re.match(r"(?!\d?[<>])[^-%]", following)
+        if re.fullmatch(r"-\S+", option := f"{word}={following}" if is_value else word):
+            yield option
 
 
 def _pipeline_of(words: list[str]) -> str | None:

@@ -377,3 +377,8 @@ def test_a_null_string_for_printf_may_be_taken_not_to_happen(llvm):
     }"""
     assert "unreachable" in llvm.optimise(text, "default<O3>").after
     assert not judge(case_of(text, "default<O3>"), llvm).findings
+
+
+def test_an_option_of_a_run_line_keeps_a_value_that_stands_apart():
+    line = '; RUN: opt -passes=dse --data-layout "e" -dse-limit 4 -fast %s -slow < %s 2>&1 | FileCheck %s\n'
+    assert in_run_lines(line) == [("dse", "--data-layout=e -dse-limit=4 -fast -slow", "")]
