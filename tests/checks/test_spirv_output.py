@@ -275,3 +275,15 @@ def test_a_mutant_keeps_the_triple_of_its_run_line(llvm):
     text = "; RUN: llc -mtriple=spirv-unknown-vulkan %s\ndefine i32 @f(i32 %n) {\n ret i32 %n\n}\n"
     case = mutant(Parents(Case("spirv", text), text), SeedChoices(1), llvm)
     assert 'target triple = "spirv-unknown-vulkan"' in case.data
+
+
+def test_an_unknown_callee_has_no_poison_to_give_back(llvm):
+    text = """declare ptr @external(ptr)
+    define void @f(ptr %given) {
+      %answer = call ptr @external(ptr %given)
+      %frozen = freeze ptr %answer
+      call ptr @external(ptr %frozen)
+      ret void
+    }"""
+    result = judge(Case("spirv", text), llvm)
+    assert (result.verdict, result.compared["functions run"]) == ("agree", 1)

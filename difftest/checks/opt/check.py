@@ -22,6 +22,7 @@ from difftest.ir.errors import DifftestError, InputError, Unsupported
 from difftest.ir.skimming import declared, redeclared
 from difftest.oracle import Llvm, LlvmFault, LlvmRefusal
 from difftest.oracle.llvm import Optimised
+from difftest.semantics import Effort
 
 _DRAWN = "drawn"
 """A setting of a campaign's cases. One that its pipeline leaves alone has tested nothing."""
@@ -145,8 +146,8 @@ def _judged(case: Case, llvm: Llvm) -> Result:
 def _traced(case: Case, finding: Result, llvm: Llvm) -> Result:
     """The finding as one function and one pass show it, so far as they do."""
 
-    def is_wrong(run: Optimised) -> bool:
-        changes = Review(run, llvm.major, effort_for(case), case.llvm_options).changes()
+    def is_wrong(effort: Effort, run: Optimised) -> bool:
+        changes = Review(run, llvm.major, effort, case.llvm_options).changes()
         return finding.verdict is Verdict.MISCOMPILE and any(change.is_wrong for change in changes)
 
     def first_to_show(candidates: Iterator[Case]) -> tuple[Case, Result]:
@@ -159,7 +160,11 @@ def _traced(case: Case, finding: Result, llvm: Llvm) -> Result:
         return case, finding
 
     case, finding = first_to_show(filter(None, [alone(case, finding, llvm)]))
-    if not pipelines.is_one_pass(pipeline_of(case)) and finding.verdict is not Verdict.HANG:
-        with suppress(Unsupported, LlvmRefusal):
-            case, finding = first_to_show(guilt.suspects(case, llvm, is_wrong))
+    # A fault may need a rarer input before later passes have made it plain.
+    careful = replace(case, settings={name: it for name, it in case.settings.items() if name != EFFORT})
+    for whole in [case] if careful == case or finding.verdict is not Verdict.MISCOMPILE else [case, careful]:
+        if not pipelines.is_one_pass(pipeline_of(case)) and finding.verdict is not Verdict.HANG:
+            with suppress(Unsupported, LlvmRefusal):
+                suspects = guilt.suspects(whole, llvm, partial(is_wrong, effort_for(whole)))
+                case, finding = first_to_show(suspects)
     return replace(finding, isolated=case, also=())

@@ -382,3 +382,20 @@ def test_a_null_string_for_printf_may_be_taken_not_to_happen(llvm):
 def test_an_option_of_a_run_line_keeps_a_value_that_stands_apart():
     line = '; RUN: opt -passes=dse --data-layout "e" -dse-limit 4 -fast %s -slow < %s 2>&1 | FileCheck %s\n'
     assert in_run_lines(line) == [("dse", "--data-layout=e -dse-limit=4 -fast -slow", "")]
+
+
+def test_a_pass_is_blamed_though_only_later_ones_make_its_fault_plain(llvm):
+    text = """define i4 @f(i8 %a) {
+    entry:
+      %is_last = icmp eq i8 %a, 0
+      br i1 %is_last, label %last, label %deeper
+    deeper:
+      %less = add i8 %a, -1
+      %rest = call i4 @f(i8 %less)
+      %sum = add nsw i4 %rest, 1
+      ret i4 %sum
+    last:
+      ret i4 -8
+    }"""
+    found = judge(Case("opt", text, (), {"passes": "default<O3>", "effort": "quick"}), llvm)
+    assert found.guilty_pass == "tailcallelim"

@@ -269,10 +269,16 @@ def _settle(function: Function) -> None:
                 if operand not in settled:
                     settled[operand] = function.entry.prepend(UnaryOp("freeze", operand))
                 instruction.set_operand(index, settled[operand])
-        if instruction.opcode in _MAY_BE_UNDEFINED:
+        is_answer = isinstance(instruction, Call) and instruction.use_count and _is_external(instruction)
+        if is_answer or instruction.opcode in _MAY_BE_UNDEFINED:
             frozen = UnaryOp("freeze", Undef(instruction.type)).insert_after(instruction)
             instruction.replace_all_uses_with(frozen)
             frozen.set_operand(0, instruction)
+
+
+def _is_external(call: Call) -> bool:
+    callee = call.called_function
+    return not callee or not (callee.blocks or callee.name.startswith("llvm."))
 
 
 def _holds_undef(value: Value) -> bool:
