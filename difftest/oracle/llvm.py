@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any, ClassVar, Literal, NamedTuple, Self, cast
 
 from difftest.ir.errors import DifftestError, Unsupported
-from difftest.oracle.faults import LlvmFault, LlvmHang, LlvmRefusal, verifier_refuses
+from difftest.oracle.faults import LlvmCrash, LlvmFault, LlvmHang, LlvmRefusal, verifier_refuses
 
 MODELLED_MAJOR = 22
 
@@ -136,7 +136,7 @@ class Llvm:
         if self._is_ahead:
             with self.hurried() as taken:
                 try:
-                    self._early[key] = self._optimise(data, passes, options, route), taken
+                    self._early[key] = self._optimise_valid(data, passes, options, route), taken
                 except (LlvmFault, LlvmRefusal, Unsupported) as error:
                     self._early[key] = error, taken
             outcome = self._early[key][0]
@@ -144,10 +144,19 @@ class Llvm:
             outcome, taken = self._early.pop(key)
             self._taken += taken
         else:
-            outcome = self._optimise(data, passes, options, route)
+            outcome = self._optimise_valid(data, passes, options, route)
         if isinstance(outcome, Exception):
             raise outcome
         return outcome
+
+    def _optimise_valid(
+        self, data: str | bytes, passes: str, options: Sequence[str], route: Route | None
+    ) -> Optimised:
+        try:
+            return self._optimise(data, passes, options, route)
+        except LlvmCrash:
+            self.validated(data)
+            raise
 
     def _optimise(
         self, data: str | bytes, passes: str, options: Sequence[str], route: Route | None
@@ -172,6 +181,13 @@ class Llvm:
         """Text or bitcode as the embedded LLVM reads, upgrades, verifies and prints it."""
         with verifier_refuses():
             return str(self.call("difftest.oracle.embedded.core:normalize", data))
+
+    def validated(self, data: str | bytes) -> str:
+        """`normalize`, for what does not test the reader. That may die while it refuses a module."""
+        try:
+            return self.normalize(data)
+        except LlvmCrash:
+            raise Unsupported(f"a module that LLVM {MODELLED_MAJOR} does not read") from None
 
     def to_bitcode(self, data: str | bytes, options: Sequence[str] = ()) -> bytes:
         """As the embedded LLVM writes it."""

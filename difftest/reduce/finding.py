@@ -20,7 +20,8 @@ from difftest.reduce.passes.signatures import fold_failing_arguments
 from difftest.reduce.plan import minimise
 
 _LEAVES = re.compile(r"^\s*(?:ret|resume|unreachable)\b", re.MULTILINE)
-_RESERVED = re.compile(r"(?m)^declare (.*?)@(_[\w.$]+)(\(.*\))")
+_DECLARATION = re.compile(r"(?m)^declare (.*?)@([\w.$]+)(\(.*\))")
+_VECTOR_VARIANT = re.compile(r"_ZGV(?:_LLVM_)?[^_]*_([\w.$]+)\(([\w.$]+)\)")
 _TYPE_WORD = re.compile(r"\b(?:void|i\d+|ptr|half|float|double|\d+ x|addrspace\(\d+)\b")
 
 
@@ -167,6 +168,11 @@ def _endless_functions(case: Case) -> int:
 
 
 def _reserved_types(case: Case) -> dict[str, list[str]]:
-    """A builtin or mangled name implies a type. Only once renamed may the function have another."""
-    declarations = _RESERVED.findall(case.data) if isinstance(case.data, str) else []
-    return {name: _TYPE_WORD.findall(result + parameters) for result, name, parameters in declarations}
+    """Of the functions whose type is implied, by a builtin or mangled name or by a vector variant."""
+    text = case.data if isinstance(case.data, str) else ""
+    variants = {name for pair in _VECTOR_VARIANT.findall(text) for name in pair}
+    return {
+        name: _TYPE_WORD.findall(result + parameters)
+        for result, name, parameters in _DECLARATION.findall(text)
+        if name.startswith("_") or name in variants
+    }

@@ -226,6 +226,8 @@ def _mend(instruction: Instruction, layout: DataLayout) -> None:
             instruction.opcode, instruction.flags = "add", frozenset()
         case Compare() if instruction.opcode == "fcmp" and isinstance(operands[0].type.scalar, IntType):
             instruction.opcode, instruction.predicate, instruction.flags = "icmp", "eq", frozenset()
+        case _ if instruction.opcode in ("select", "phi") and isinstance(instruction.type.scalar, IntType):
+            instruction.flags = frozenset()
         case ShuffleVector():
             lanes, count = 2 * member_count(operands[0].type), member_count(instruction.type)
             if not lanes or not count:

@@ -10,6 +10,7 @@ import pytest
 
 from difftest.checks.judge import judge
 from difftest.checks.known import Entry, Known
+from difftest.ir.case import Case
 from difftest.oracle import Llvm
 from difftest.oracle.options import is_harmless
 from difftest.store.corpus import packaged_corpus
@@ -282,3 +283,10 @@ def test_a_build_is_not_blamed_when_only_the_embedded_parser_dies_on_its_output(
     }""")
     _, result = checked(file, "--passes", "instsimplify", "--llvm", llvm_build(22))
     assert (result["verdict"], result["signature"]) == ("unsupported", "output that LLVM 22 does not read")
+
+
+@pytest.mark.parametrize("target", ["opt", "sroa", "spirv", "vplan"])
+def test_no_pass_is_blamed_when_the_parser_dies_refusing_a_module(llvm, target):
+    text = "define void @f(i8 %a) {\n %b = select nnan i1 false, i8 %a, i8 0\n ret void\n}"
+    result = judge(Case(target, text), llvm)
+    assert (result.verdict, result.signature) == ("unsupported", "a module that LLVM 22 does not read")

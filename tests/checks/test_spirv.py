@@ -211,6 +211,15 @@ def test_a_program_that_its_environment_forbids_is_no_fault(llvm):
     assert (result.verdict, result.stats["beyond the target"]) == ("agree", 1)
 
 
+@needs_validator
+def test_an_operand_that_the_program_dictates_is_no_fault(llvm):
+    barrier = "void @_Z22__spirv_ControlBarrierjjj"
+    call = f"call {barrier}(i32 7, i32 0, i32 0)"
+    text = f"{TRIPLE}declare {barrier}(i32, i32, i32)\ndefine void @f() {{\n {call}\n ret void\n}}"
+    result = check(text, llvm)
+    assert (result.verdict, result.stats["beyond the target"]) == ("agree", 1)
+
+
 @pytest.mark.parametrize(("space", "verdict"), [(2, "crash"), (1, "agree")])
 def test_a_refusal_of_printf_is_a_fault_when_it_is_untrue(llvm, space, verdict):
     pointer = f"ptr addrspace({space})"

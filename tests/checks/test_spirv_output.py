@@ -271,10 +271,13 @@ def test_a_vector_of_odd_integers_is_one_fault_whatever_meets_it(llvm):
     assert found.formerly == "fatal error: unable to legalize instruction G_ICMP"
 
 
-def test_a_mutant_keeps_the_triple_of_its_run_line(llvm):
-    text = "; RUN: llc -mtriple=spirv-unknown-vulkan %s\ndefine i32 @f(i32 %n) {\n ret i32 %n\n}\n"
+def test_a_mutant_keeps_the_triple_and_extensions_of_its_run_line(llvm):
+    extension = "--spirv-ext=+SPV_KHR_bit_instructions"
+    text = f"; RUN: llc -mtriple=spirv-unknown-vulkan {extension} %s\n"
+    text += "define i32 @f(i32 %n) {\n ret i32 %n\n}\n"
     case = mutant(Parents(Case("spirv", text), text), SeedChoices(1), llvm)
     assert 'target triple = "spirv-unknown-vulkan"' in case.data
+    assert case.llvm_options == (extension,)
 
 
 def test_an_unknown_callee_has_no_poison_to_give_back(llvm):

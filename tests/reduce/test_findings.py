@@ -6,6 +6,7 @@ from itertools import islice
 import pytest
 
 from difftest.checks.judge import judge
+from difftest.checks.result import Blame, Result, Verdict
 from difftest.ir.case import Case
 from difftest.reduce import reduce_case
 from difftest.reduce.order import count_instructions
@@ -220,3 +221,18 @@ def test_a_builtin_keeps_the_type_that_its_name_implies(llvm):
     call = "%sum = call i32 @_Z11dot_acc_satDv2_sS_i(<2 x i16> %x, <2 x i16> %x, i32 5)"
     case = Case("spirv", f"{declaration}\n" + function("i32 @dot(<2 x i16> %x)", call, "ret i32 %sum"))
     assert declaration in reduced(llvm, case, judge(case, llvm)).data
+
+
+def test_a_vector_variant_keeps_the_type_that_its_scalar_implies():
+    variant = "declare <2 x i32> @wide(<2 x i32>)"
+    text = f"{variant}\ndeclare i32 @narrow(i32)\n" + function(
+        "i32 @f(i32 %x)",
+        '%y = call i32 @narrow(i32 %x) "vector-function-abi-variant"="_ZGV_LLVM_N2v_narrow(wide)"',
+        "ret i32 %y",
+    )
+    wanted = Result(Verdict.CRASH, Blame.LLVM, "both are there")
+
+    def check(case):
+        return wanted if "_narrow(wide)" in case.data and "@wide(" in case.data else Result(Verdict.AGREE)
+
+    assert variant in reduce_case(Case("vplan", text), check, wanted).data

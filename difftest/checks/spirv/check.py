@@ -35,6 +35,7 @@ _NUMBERED = re.compile(r'"[^"]*"|[%@]\d+\b')
 _ODD_LANES = re.compile(r"unable to legalize instruction: .*<\d+ x s(?!(?:1|8|16|32|64)>)")
 _ODD_LANES_FAULT = "fatal error: unable to legalize a vector of integers of odd width"
 """One fault, whichever instruction meets it."""
+_EXTENSIONS = re.compile(r"(?m)^\s*;\s*RUN: llc .*?(--spirv-ext=[\w+,-]+)")
 _RENAMED_GLOBAL = re.compile(r'@"\d+"')
 
 
@@ -49,7 +50,7 @@ class Spirv(Target):
         return llvm.lacks(self.tools, "spirv64")
 
     def check(self, case: Case, llvm: Llvm) -> Result:
-        normalized = llvm.normalize(case.data)
+        normalized = llvm.validated(case.data)
         source = case.data if isinstance(case.data, str) else normalized
         text = redeclared("triple", source, triple_for(source))
         back_end = BackEnd(llvm, int(_level(case)), case.llvm_options)
@@ -87,7 +88,10 @@ class Spirv(Target):
     def inherited(self, parent: Case, choices: Choices) -> Case:
         if isinstance(parent.data, bytes):
             return parent
-        return replace(parent, data=redeclared("triple", parent.data, triple_for(parent.data)))
+        text = redeclared("triple", parent.data, triple_for(parent.data))
+        return replace(
+            parent, data=text, llvm_options=parent.llvm_options or tuple(_EXTENSIONS.findall(text)[:1])
+        )
 
     def vary(self, case: Case, choices: Choices) -> Case:
         return replace(case, settings={**case.settings, EFFORT: "quick"})

@@ -22,7 +22,9 @@ _ABOUT_THE_PROGRAM = re.compile(
     r"Capability Linkage is not allowed|function parameter count is not zero|require either the LocalSize"
     r"|call graph with cycles|targeted by both an OpEntryPoint|storage class is read-only"
     r"|parameter count does not match the argument count"
+    r"|Using pointers with Op\w+ requires|variables can only allocate a pointer|Expected Sampler to be"
 )
+_SPELT_BY_METADATA = {"OpDecorate": r"!spirv\.\w*Decorations", "OpExecutionMode": r"!spirv\.ExecutionMode"}
 _ABOUT_TYPES = re.compile(r"(?i)(?<!linkage )\btype\b|to be a pointer")
 _FAMILIES = re.compile(
     r"AccessChain|Atomic|Composite(?=Insert|Extract)|Ptr(?=Equal|NotEqual)|CastToPtr|CastToGeneric"
@@ -58,12 +60,23 @@ def validate(llvm: Llvm, validator: Path, binary: bytes, text: str) -> bool:
             raise DifftestError(f"{validator}: {said.splitlines()[0]}") from None
         found = _COMPLAINT.search(said)
         complaint, opcode = found.groups("") if found else (said.splitlines()[0], "")
-        if _ABOUT_THE_PROGRAM.search(complaint):
+        if _ABOUT_THE_PROGRAM.search(complaint) or _is_dictated(complaint, said, text):
             raise Declined(f"{NAME}: {complaint}") from None
         raise LlvmInvalidOutput(signature(complaint, opcode), f"{NAME}: {said[:2000]}", True) from None
     except LlvmFault:
         return False
     return True
+
+
+def _is_dictated(complaint: str, said: str, text: str) -> bool:
+    """The program spells that instruction out, and the complaint is not of a type that LLVM deduces."""
+    opcode = "".join(re.findall(r"(?m)^ +(?:%\S+ = )?(Op\w+)", said)[-1:])
+    if opcode in _SPELT_BY_METADATA:
+        return bool(re.search(_SPELT_BY_METADATA[opcode], text))
+    if re.match(r"Invalid (memory access operand|instruction Op(Load|Store) )", complaint):
+        opcode = "Op(Load|Store)"
+    spelt = opcode and re.search(f"__spirv_{opcode[2:]}", text)
+    return bool(spelt and re.search(r"(?i)scope|semantics|memory access|word count|NumElements", complaint))
 
 
 def family(opcode: str) -> str:

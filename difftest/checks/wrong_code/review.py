@@ -175,9 +175,10 @@ class Review:
         return not self._referee.replay(change.source, target, example.input).counterexample
 
     def _only_speculates(self, change: Change) -> bool:
-        target, example = self._read(self.after, [change.name])[change.name], change.judgement.counterexample
-        assert example is not None and target.module is not None
-        for callee in target.module.functions:
+        source, target = (self._read(side, [change.name])[change.name] for side in (self.before, self.after))
+        example = change.judgement.counterexample
+        assert example and source.module and target.module
+        for callee in (*source.module.functions, *target.module.functions):
             if not callee.blocks:
                 callee.attributes.function = callee.attributes.function | {"speculatable": None}
-        return not self._referee.replay(change.source, target, example.input).counterexample
+        return not Referee(source.module, self._effort).replay(source, target, example.input).counterexample
