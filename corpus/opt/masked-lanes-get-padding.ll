@@ -10,7 +10,7 @@
 ; WRONG-NEXT: }
 ; WRONG-EMPTY:
 ; WRONG-NEXT: attributes #{{[0-9]+}} = { nocallback nofree nosync nounwind willreturn memory(argmem: read) }
-; difftest: {"format": 1, "target": "opt", "settings": {"passes": "scalarize-masked-mem-intrin", "effort": "quick"}, "verdict": "miscompile", "blame": "llvm", "signature": "scalarize-masked-mem-intrin: undefined behaviour, rewriting masked.load", "llvm": "22.1.0", "status": "open", "note": "A masked load is split with a GEP over its element type, whose stride has padding that the vector's lanes do not.", "triage": {"harm": "value", "confirmed": "native: lane 1 starts at byte 4 after the pass, and at byte 3 in a plain load", "from_c": "Not reached: clang has no vector of 24-bit lanes", "found": "campaign", "tracker": "none found"}}
+; difftest: {"format": 1, "target": "opt", "settings": {"passes": "scalarize-masked-mem-intrin", "effort": "quick"}, "verdict": "miscompile", "blame": "llvm", "signature": "scalarize-masked-mem-intrin: the lanes of a vector are addressed with padding", "llvm": "22.1.0", "status": "open", "note": "A masked load is split with a GEP over its element type, whose stride has padding that the vector's lanes do not.", "triage": {"harm": "value", "confirmed": "native: lane 1 starts at byte 4 after the pass, and at byte 3 in a plain load", "from_c": "Not reached: clang has no vector of 24-bit lanes", "found": "campaign", "tracker": "none found"}}
 
 declare <2 x i24> @llvm.masked.load.v2i24.p0(ptr, <2 x i1>, <2 x i24>)
 

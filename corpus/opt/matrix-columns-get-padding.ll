@@ -19,7 +19,7 @@
 ; WRONG-NEXT: declare <4 x i24> @llvm.matrix.transpose.v4i24(<4 x i24>, i32 immarg, i32 immarg) #{{[0-9]+}}
 ; WRONG-EMPTY:
 ; WRONG-NEXT: attributes #{{[0-9]+}} = { nocallback nofree nosync nounwind speculatable willreturn memory(none) }
-; difftest: {"format": 1, "target": "opt", "settings": {"passes": "lower-matrix-intrinsics"}, "verdict": "miscompile", "blame": "llvm", "signature": "lower-matrix-intrinsics: undefined behaviour, rewriting matrix.transpose", "llvm": "22.1.0", "status": "open", "note": "A matrix is loaded column by column with a GEP over its element type, whose stride has padding that the vector's lanes do not.", "triage": {"harm": "value", "confirmed": "native: the C program prints 0, not 3", "from_c": "clang -O2 -fenable-matrix, by transposing a matrix of long double", "found": "campaign", "tracker": "none found"}}
+; difftest: {"format": 1, "target": "opt", "settings": {"passes": "lower-matrix-intrinsics"}, "verdict": "miscompile", "blame": "llvm", "signature": "lower-matrix-intrinsics: the lanes of a vector are addressed with padding", "llvm": "22.1.0", "status": "open", "note": "A matrix is loaded column by column with a GEP over its element type, whose stride has padding that the vector's lanes do not.", "triage": {"harm": "value", "confirmed": "native: the C program prints 0, not 3", "from_c": "clang -O2 -fenable-matrix, by transposing a matrix of long double", "found": "campaign", "tracker": "none found"}}
 
 ; RUN: opt -passes=lower-matrix-intrinsics -S %s
 define <4 x i24> @f(ptr %p) {

@@ -14,7 +14,7 @@
 ; WRONG-NEXT: }
 ; WRONG-EMPTY:
 ; WRONG-NEXT: attributes #{{[0-9]+}} = { nocallback nofree nosync nounwind speculatable willreturn memory(none) }
-; difftest: {"format": 1, "target": "opt", "settings": {"passes": "lower-matrix-intrinsics", "effort": "quick"}, "verdict": "miscompile", "blame": "llvm", "signature": "lower-matrix-intrinsics: accesses, rewriting matrix.transpose", "llvm": "22.1.0", "status": "open", "note": "A volatile store of a matrix becomes one for each column.", "triage": {"harm": "poison", "confirmed": "LangRef, Volatile Memory Accesses: an optimiser must not change the number of volatile operations", "from_c": "Only in the IR of clang -O2 -fenable-matrix, by a store to a volatile matrix; the values are right", "found": "campaign", "tracker": "none found"}}
+; difftest: {"format": 1, "target": "opt", "settings": {"passes": "lower-matrix-intrinsics", "effort": "quick"}, "verdict": "miscompile", "blame": "llvm", "signature": "lower-matrix-intrinsics: accesses, rewriting matrix.transpose", "llvm": "22.1.0", "status": "open", "note": "A volatile access to a matrix becomes one for each column: a store.", "triage": {"harm": "poison", "confirmed": "LangRef, Volatile Memory Accesses: an optimiser must not change the number of volatile operations", "from_c": "Only in the IR of clang -O2 -fenable-matrix, by a store to a volatile matrix; the values are right", "found": "campaign", "tracker": "none found"}}
 
 declare <4 x i8> @llvm.matrix.transpose.v4i8(<4 x i8>, i32, i32)
 

@@ -78,9 +78,8 @@ class VPlan(Target):
             seen = driver.observe(llvm, prepared, case.llvm_options)
         except LlvmFault as fault:
             run = driver.vectorize(llvm, prepared, case.llvm_options)  # Prefer a fault as `opt` shows it.
-            if isinstance(
-                fault, LlvmHang
-            ):  # LLVM names all of a plan's values anew for each line of its log.
+            # LLVM names all of a plan's values anew for each line of its log.
+            if isinstance(fault, LlvmHang):
                 return gravest(lost_functions(run) or [_run(run, case, llvm)])
             note = "This happens only with debug locations, or with -debug-only=loop-vectorize,vplan."
             return replace(failure(fault), detail=f"{fault.detail}\n{note}")

@@ -66,7 +66,11 @@ def prints_plans(llvm: Llvm) -> bool:
 
 def prepare(llvm: Llvm, data: str | bytes) -> str:
     """Verified text with a triple and a data layout. Raises `LlvmRefusal`."""
-    return str(llvm.call("difftest.checks.vplan.jobs:prepare", data, FALLBACK_TRIPLE))
+    try:
+        return str(llvm.call("difftest.checks.vplan.jobs:prepare", data, FALLBACK_TRIPLE))
+    except LlvmCrash:
+        llvm.validated(data)
+        raise
 
 
 def observe(llvm: Llvm, prepared: str, options: Sequence[str]) -> Observation:

@@ -10,8 +10,9 @@ from functools import partial
 from difftest.ir.attributes import AttributeList, Attributes
 from difftest.ir.calls import CallBase
 from difftest.ir.constants import ConstantAggregate, ConstantFloat, Poison, Undef
-from difftest.ir.instructions import Alloca, BinaryOp, Instruction, Load, Phi, Store
+from difftest.ir.instructions import Alloca, BinaryOp, GetElementPtr, Instruction, Load, Phi, Store
 from difftest.ir.module import Argument, BasicBlock, Function
+from difftest.ir.types import VectorType
 from difftest.ir.values import Value
 from difftest.semantics.concrete import floats
 
@@ -134,6 +135,20 @@ def circumstances(source: Function, target: Function) -> str:
         rare = sorted(present.difference(*_COMMONPLACE))
         return "in a loop with " + ", ".join(_traits(target, present) + rare + undefined)
     return "in code with " + ", ".join(_notable(present) + undefined or ["no instruction"])
+
+
+def pads_lanes(source: Function, target: Function) -> bool:
+    """A new GEP steps over the lanes of a vector in memory as if they were padded like an array's."""
+    assert source.module is not None
+    layout = source.module.layout
+    values = (value for each in source.instructions() for value in (each, *each.operands))
+    lanes = {value.type.scalar for value in values if isinstance(value.type, VectorType)}
+    padded = {lane for lane in lanes if layout.size_in_bits(lane) != 8 * layout.alloc_size(lane)}
+    before, after = (
+        {each.source_type for each in side.instructions() if isinstance(each, GetElementPtr)}
+        for side in (source, target)
+    )
+    return not padded.isdisjoint(after - before)
 
 
 def is_vectorised(function: Function) -> bool:

@@ -136,6 +136,8 @@ class Review:
             return "a runtime check branches on poison", ""
         if example.symptom == "calls" and changes.is_vectorised(target) and self._only_speculates(change):
             return "a call that is not speculatable is made in lanes that are off", ""
+        if example.symptom != "accesses" and changes.pads_lanes(source, target):
+            return "the lanes of a vector are addressed with padding", _WRONG_CODE
         if _without_undef(example.input):
             return f"wrong for an undef argument, {circumstances}", "wrong for an undef argument"
         promise = self._false_promise(change) if circumstances not in changes.MIXING_LANES else None

@@ -48,7 +48,7 @@ def read(
             raise UndefinedBehaviour("load outside the object's lifetime")
         return poisoned(size)
     if guard:
-        _check_tail(site, block)
+        _check_tail(machine, site, block)
         _note_unsteady(machine, site, block)
         if not guard.check(place, size, READ, site, machine.program.plans):
             return poisoned(size)
@@ -64,7 +64,7 @@ def write(
     if block in machine.memory.dead:
         raise UndefinedBehaviour(f"{access} outside the object's lifetime")
     if machine.guard:
-        _check_tail(site, block)
+        _check_tail(machine, site, block)
         _note_unsteady(machine, site, block)
         machine.guard.check(place, size, WRITE, site, machine.program.plans)
     machine.memory.write(block, place.offset, size, data)
@@ -75,9 +75,13 @@ def _note_unsteady(machine: Machine, site: Instruction, block: Block) -> None:
         machine.leeway = "memory that is accessed both plainly and as volatile or atomic"
 
 
-def _check_tail(site: Instruction, block: Block) -> None:
-    if site.__class__ is Call and is_tail_call(site) and block.is_local and not block.is_heap:
+def _check_tail(machine: Machine, site: Instruction, block: Block) -> None:
+    if site.__class__ is Call and is_barred_by_tail(machine, site, block):
         raise UndefinedBehaviour("a tail call accesses its caller's stack")
+
+
+def is_barred_by_tail(machine: Machine, site: Instruction | None, block: Block) -> bool:
+    return is_tail_call(site) and machine.guard is not None and machine.guard.frames[-1].stacks(block)
 
 
 def is_tail_call(site: Instruction | None) -> bool:

@@ -110,8 +110,8 @@ def _call_function(machine: Machine, instruction: CallBase, plan: Plan, argument
         return variants.call(machine, instruction, variant, arguments)
     if not is_followed or variants.has_any(plan.function):
         return callees.call(machine, instruction, plan, arguments, name)
-    if library.is_library_name(function.name) and not function.linkage:
-        machine.doubts[f"the library function {function.name}"] = None
+    if plan.known_as and not (function.linkage and library.is_library_name(function.name)):
+        machine.doubts[plan.known_as] = None
     copies = []
     for index, attributes in enumerate(plan.parameters):
         if isinstance(type := attributes.get("byval"), Type):

@@ -79,6 +79,11 @@ def _doubts(trial: Trial, difference: Difference) -> Iterator[str]:
     if source.approximations != target.approximations and source.approximations:
         yield f"the accuracy of {min(source.approximations ^ target.approximations)}"
     events, count = trial.run.record.events, target.observer.count
+    last = events[-1].instruction if events and events[-1].fate != "returns" else None
+    plan = source.program.plans.get(last)
+    is_repeat = plan and sum(each.name == events[-1].name for each in events) > 1
+    if is_repeat and len(events) > count and plan.effects.writes and effects.ANY not in plan.effects:
+        yield "a call that does not read what it writes, and so may end as the one before did"
     sites = [(target, difference.instruction)]
     if count and target.observer.events[-1].instruction is difference.instruction:
         sites.append((source, events[count - 1].instruction))

@@ -37,7 +37,8 @@ def open_frame(
     machine.has_loose_maths |= plan.has_loose_maths
     if site and not {"alias.scope", "noalias", "tbaa"}.isdisjoint(site.metadata):
         machine.doubts["alias metadata on a call that the referee follows"] = None
-    frame = Frame(function, plan.function, plan.effects, machine.births, is_tail_call(site))
+    caller = guard.frames[-1] if is_tail_call(site) else None
+    frame = Frame(function, plan.function, plan.effects, machine.births, caller, not guard.frames)
     for index, attributes, allowed, ranges in plan.granting:
         pointer = arguments[index]
         if pointer.__class__ is Pointer:

@@ -34,13 +34,19 @@ class Frame:
     effects: Effects
     births: int
     """Locals born later are its own."""
-    is_tail_call: bool
+    tail_caller: Frame | None
+    """The frame whose stack it may not touch."""
+    is_outermost: bool
     grants: list[Grant] = field(default_factory=list)
     scopes: Ledger = field(default_factory=Ledger)
     stored: set[tuple[Block, int]] = field(default_factory=set)
     """Where it has written, if it may write somewhere that it may not read."""
     permitted: dict[tuple[Block, object], int] = field(default_factory=dict)
     """How each object may be accessed, by what the pointer is based on."""
+
+    def stacks(self, block: Block) -> bool:
+        """Whether it is on this call's stack, and not on that of a caller."""
+        return block.is_local and not block.is_heap and (self.is_outermost or block.birth > self.births)
 
 
 @dataclass(slots=True, eq=False)
@@ -105,7 +111,7 @@ class Guard:
         block, _, via = pointer
         if block is None or block.birth > frame.births:
             return ANY
-        if frame.is_tail_call and block.is_local and not block.is_heap:
+        if frame.tail_caller and frame.tail_caller.stacks(block):
             return 0
         limits = frame.effects
         based = [grant for grant in frame.grants if grant in via]
@@ -144,7 +150,7 @@ class Guard:
         is_sound = True
         self.has_stored |= kind == WRITE and not block.is_private
         for frame in self.frames:
-            if frame.grants or frame.effects is not effects.UNLIMITED or frame.is_tail_call:
+            if frame.grants or frame.effects is not effects.UNLIMITED or frame.tail_caller:
                 is_sound &= self._check_frame(frame, pointer, block, size, kind, instruction)
         if kind == WRITE and block in self.invariant:
             self._check_types(block, offset, size, None, True)
@@ -183,9 +189,8 @@ class Guard:
             frame.stored |= places if kind == WRITE else set()
             allowed |= READ * (places <= frame.stored)
         if not allowed & kind:
-            is_sound = self._broken(
-                "a tail call" if frame.is_tail_call and block.is_local else "a limit on memory effects", kind
-            )
+            is_stack = frame.tail_caller and frame.tail_caller.stacks(block)
+            is_sound = self._broken("a tail call" if is_stack else "a limit on memory effects", kind)
         for grant in frame.grants:
             if grant.pointer.block is not block:
                 if not (grant.accesses is None or grant.pointer.block or block.address or block.is_local):

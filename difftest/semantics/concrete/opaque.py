@@ -15,7 +15,7 @@ from difftest.ir.calls import CallBase
 from difftest.ir.spelling import to_bytes
 from difftest.ir.types import I32, VOID, Type
 from difftest.semantics.concrete import effects, intrinsics
-from difftest.semantics.concrete.accesses import is_tail_call
+from difftest.semantics.concrete.accesses import is_barred_by_tail
 from difftest.semantics.concrete.effects import READ, WRITE
 from difftest.semantics.concrete.events import Event, Stopped
 from difftest.semantics.concrete.machine import Machine
@@ -69,7 +69,7 @@ def _hand_over(machine: Machine, plan: Plan, event: Event, index: int, pointer: 
     block, offset, _ = pointer = memory.resolve(pointer)
     if block is None:
         return
-    if block.is_local and is_tail_call(event.instruction):
+    if is_barred_by_tail(machine, event.instruction, block):
         return  # The marker promises that the callee leaves the caller's locals alone.
     allowed = plan.effects.arguments & effects.keyword_limit(attributes)
     if allowed & READ:

@@ -14,7 +14,7 @@ from difftest.ir.instructions import Instruction
 from difftest.ir.spelling import to_bytes
 from difftest.ir.types import VOID, IntType
 from difftest.semantics.concrete import effects
-from difftest.semantics.concrete.accesses import deposit, fetch, is_tail_call
+from difftest.semantics.concrete.accesses import deposit, fetch, is_barred_by_tail
 from difftest.semantics.concrete.effects import ANY, READ, WRITE
 from difftest.semantics.concrete.events import Difference, Event, Stopped, Symptom, Unwinding
 from difftest.semantics.concrete.guard import Guard
@@ -65,7 +65,7 @@ def reach(machine: Machine, site: Instruction | None, pointer: Pointer) -> int:
     """What its callers' promises let a callee do through a pointer."""
     guard, block = machine.guard, pointer.block
     assert guard is not None and block is not None
-    if block in machine.memory.dead or (is_tail_call(site) and block.is_local and not block.is_heap):
+    if block in machine.memory.dead or is_barred_by_tail(machine, site, block):
         return 0
     allowed = guard.permits(pointer) & (READ if block.is_constant else ANY)
     for depth, frame in enumerate(guard.frames if machine.is_source else ()):

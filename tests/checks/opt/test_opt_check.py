@@ -399,3 +399,49 @@ def test_a_pass_is_blamed_though_only_later_ones_make_its_fault_plain(llvm):
     }"""
     found = judge(Case("opt", text, (), {"passes": "default<O3>", "effort": "quick"}), llvm)
     assert found.guilty_pass == "tailcallelim"
+
+
+def test_a_call_that_only_writes_may_be_made_once_for_twice(llvm):
+    text = """
+    declare void @fill() memory(write)
+    define void @f(ptr %a) {
+      call void @fill()
+      call void @fill()
+      store i8 0, ptr %a
+      ret void
+    }"""
+    assert llvm.optimise(text, "early-cse").after.count("call void") == 1
+    assert not judge(Case("opt", text, (), {"passes": "early-cse"}), llvm).findings
+
+
+@pytest.mark.parametrize(("slot", "verdict"), [("%given", "agree"), ("%own", "miscompile")])
+def test_a_tail_call_is_kept_from_its_callers_stack_and_no_other(slot, verdict):
+    before = f"""declare void @use(ptr)
+define internal void @inner(ptr %given) {{
+  %own = alloca i8
+  call void @use(ptr {slot})
+  ret void
+}}
+define void @outer() {{
+  %slot = alloca i8
+  call void @inner(ptr %slot)
+  ret void
+}}
+"""
+    after = before.replace("call void @use", "tail call void @use")
+    assert refereed(Optimised(before, after, after), "p").verdict == verdict
+
+
+def test_what_a_defined_allocator_promises_is_not_held_against_llvm(llvm):
+    text = """
+    declare ptr @any()
+    define ptr @allocate(i8 allocalign %alignment) {
+      %block = call ptr @any()
+      ret ptr %block
+    }
+    define ptr @f() {
+      %block = call ptr @allocate(i8 64)
+      ret ptr %block
+    }"""
+    assert "align 64" in llvm.optimise(text, "instcombine").after
+    assert not judge(case_of(text, "instcombine"), llvm).findings
