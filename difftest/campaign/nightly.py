@@ -61,7 +61,7 @@ class Night:
 
     def run(self) -> Arcs:
         """A step that fails is one of the summary's problems, and costs the others nothing."""
-        steps = {
+        steps: dict[str, Callable[[], None]] = {
             "replay": self._replay,
             "mutate": self._mutate,
             "sift": partial(self._fuzz, "sift", _SIFTING, sifted=True),

@@ -79,10 +79,7 @@ def _doubts(trial: Trial, difference: Difference) -> Iterator[str]:
     if source.approximations != target.approximations and source.approximations:
         yield f"the accuracy of {min(source.approximations ^ target.approximations)}"
     events, count = trial.run.record.events, target.observer.count
-    last = events[-1].instruction if events and events[-1].fate != "returns" else None
-    plan = source.program.plans.get(last)
-    is_repeat = plan and sum(each.name == events[-1].name for each in events) > 1
-    if is_repeat and len(events) > count and plan.effects.writes and effects.ANY not in plan.effects:
+    if len(events) > count and _stops_in_repeated_write(trial):
         yield "a call that does not read what it writes, and so may end as the one before did"
     sites = [(target, difference.instruction)]
     if count and target.observer.events[-1].instruction is difference.instruction:
@@ -103,6 +100,14 @@ def _doubts(trial: Trial, difference: Difference) -> Iterator[str]:
     if target.program.module is not source.program.module:
         yield from _rewritten_output(trial)
         yield from _whole_module(trial, difference)
+
+
+def _stops_in_repeated_write(trial: Trial) -> bool:
+    *earlier, last = trial.run.record.events
+    plan = trial.run.machine.program.plans.get(last.instruction)
+    if not plan or last.fate == "returns" or all(each.name != last.name for each in earlier):
+        return False
+    return bool(plan.effects.writes) and effects.ANY not in plan.effects
 
 
 def _rewritten_output(trial: Trial) -> Iterator[str]:
