@@ -1,3 +1,3 @@
 """Differential testing and fuzzing of LLVM against pure-Python models."""
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"

@@ -13,7 +13,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-MAX_RATIO = 12
+MAX_RATIO = 11
 MAX_MEMORY_MIB = 2048
 LARGE_FILE = 5_000_000
 CRATES = ("alloc", "core", "std", "test", "proc_macro")

@@ -30,7 +30,7 @@ SPILL = "store ptr %p, ptr %slot"
 RELOADED = calling(IMAGE_DIM, "ptr %image").replace(
     "%result", f"%slot = alloca ptr\n{SPILL}\n%image = load ptr, ptr %slot\n%result"
 )
-DESCRIBED = RELOADED.replace(") {", ") !kernel_arg_type !{} {")
+DESCRIBED = RELOADED.replace(") {", ') !kernel_arg_type !{!"image2d_t"} {')
 
 
 @pytest.mark.parametrize(
@@ -50,6 +50,7 @@ DESCRIBED = RELOADED.replace(") {", ") !kernel_arg_type !{} {")
         calling(VLOAD, "i64 0", "ptr %p"),
         calling("@_Z6vload4mPU3AS1Kf", "i64 0", "ptr addrspace(1) %q"),
         calling("@_Z9to_globalPv", "ptr %p"),
+        calling("@_Z12get_work_dimv").replace("call <2 x i32>", "call i8"),
         calling(IMAGE_DIM, "ptr %p", then="%either = select i1 true, ptr %p, ptr %p"),
         calling("@__enqueue_kernel_basic", "ptr %p", "i32 0", "ptr %p", "ptr %p", "ptr %p"),
         calling("@_Z12__spirv_LoadPii", "ptr %p", "i32 %n"),

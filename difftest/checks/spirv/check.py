@@ -35,7 +35,8 @@ _NUMBERED = re.compile(r'"[^"]*"|[%@]\d+\b')
 _ODD_LANES = re.compile(r"unable to legalize instruction: .*<\d+ x s(?!(?:1|8|16|32|64)>)")
 _ODD_LANES_FAULT = "fatal error: unable to legalize a vector of integers of odd width"
 """One fault, whichever instruction meets it."""
-_EXTENSIONS = re.compile(r"(?m)^\s*;\s*RUN: llc .*?(--spirv-ext=[\w+,-]+)")
+_EXTENSIONS = re.compile(r"(?m)^\s*;\s*RUN: llc .*?(--spirv-ext=(?:[+-]SPV_(?:KHR|EXT)_\w+,?)+)(?!\S)")
+"""Only Khronos's, since the validator misjudges several of the vendors'."""
 _RENAMED_GLOBAL = re.compile(r'@"\d+"')
 
 

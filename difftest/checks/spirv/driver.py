@@ -20,6 +20,7 @@ _APOLOGIES = (
     *("requires? the following", "requires .*extension", "is required because", "unable to meet SPIR-V"),
     "OpCopyMemory requires",  # logical SPIR-V copies only whole objects
     r"__spirv_\w+: ",  # a builtin that is called wrongly
+    "Expect .* the decoration",  # metadata that is written wrongly
     r"unable to legalize .*(?:\bs(?:80|128)\b|vscale)",  # SPIR-V has no such types
     *("not support", "n't support", "unsupported", "not allowed", "is only (?:available|supported)"),
 )

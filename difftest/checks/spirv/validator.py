@@ -17,6 +17,7 @@ NAME = "spirv-val"
 
 _COMPLAINT = re.compile(r"(?m)^error: (?:line )?\d+: (.*)(?s:.*?^ +(?:%\S+ = )?(Op\w+))?")
 _BAD_USAGE = re.compile(r"(?i)unrecognized target env|unknown option|^usage: spirv-val", re.MULTILINE)
+_UNKNOWN_TO_IT = re.compile(r": (Internal error: |Invalid capability operand: [1-9]\d{3}\b)")
 # No translation could be valid: the program itself does what its environment forbids.
 _ABOUT_THE_PROGRAM = re.compile(
     r"Capability Linkage is not allowed|function parameter count is not zero|require either the LocalSize"
@@ -58,6 +59,8 @@ def validate(llvm: Llvm, validator: Path, binary: bytes, text: str) -> bool:
         said = str(refusal)
         if _BAD_USAGE.search(said):
             raise DifftestError(f"{validator}: {said.splitlines()[0]}") from None
+        if _UNKNOWN_TO_IT.search(said):
+            return False
         found = _COMPLAINT.search(said)
         complaint, opcode = found.groups("") if found else (said.splitlines()[0], "")
         if _ABOUT_THE_PROGRAM.search(complaint) or _is_dictated(complaint, said, text):
@@ -73,6 +76,8 @@ def _is_dictated(complaint: str, said: str, text: str) -> bool:
     opcode = "".join(re.findall(r"(?m)^ +(?:%\S+ = )?(Op\w+)", said)[-1:])
     if opcode in _SPELT_BY_METADATA:
         return bool(re.search(_SPELT_BY_METADATA[opcode], text))
+    if opcode.startswith("OpType") and 'target("spirv.Type"' in text:
+        return "capabilities" in complaint
     if re.match(r"Invalid (memory access operand|instruction Op(Load|Store) )", complaint):
         opcode = "Op(Load|Store)"
     spelt = opcode and re.search(f"__spirv_{opcode[2:]}", text)

@@ -23,6 +23,7 @@ from difftest.ir.instructions import (
     Phi,
     Store,
 )
+from difftest.ir.metadata import MDString
 from difftest.ir.module import Argument, Function, GlobalVariable, Module
 from difftest.ir.types import VOID, FloatType, IntType, PointerType, Type, VectorType
 from difftest.ir.values import Value
@@ -56,7 +57,10 @@ def misuses(module: Module) -> Iterator[str]:
             yield f"logical SPIR-V has no {instruction.opcode} of a pointer"
         if isinstance(instruction, Cast) and _casts_constant_memory(instruction):
             yield "no other address space overlaps the constant one"
-        if isinstance(instruction, Call) and (callee := instruction.called_function) and not callee.blocks:
+        if isinstance(instruction, Call) and not instruction.called_function:
+            if instruction.callee_name.startswith("_"):
+                yield f"@{instruction.callee_name} is not called as it is declared"
+        elif isinstance(instruction, Call) and (callee := instruction.called_function) and not callee.blocks:
             if _contradicts_name(instruction, callee) or _contradicts_meaning(instruction):
                 yield f"@{callee.name} is not called as its name says"
             for pointer, kind in _handle_arguments(instruction):
@@ -167,12 +171,17 @@ def _is_plain_pointer(handle: Value, kind: str) -> bool:
 
 
 def _spills(user: Value) -> bool:
-    return isinstance(user, Store) and "kernel_arg_type" in dict(user.function.metadata)
+    return isinstance(user, Store) and isinstance(user.pointer, Alloca) and _describes_images(user.function)
+
+
+def _describes_images(function: Function) -> bool:
+    types = getattr(dict(function.metadata).get("kernel_arg_type"), "operands", ())
+    return any(isinstance(each, MDString) and "image" in each.string for each in types)
 
 
 def _is_reloaded(image: Value) -> bool:
     """From a slot that holds a parameter, whose type only metadata can then give."""
-    if not isinstance(image, Load) or "kernel_arg_type" not in dict(image.function.metadata):
+    if not isinstance(image, Load) or not _describes_images(image.function):
         return False
     stored = [user.operands[0] for user in image.pointer.iter_users() if isinstance(user, Store)]
     return bool(stored) and all(isinstance(each, Argument) for each in stored)
