@@ -21,9 +21,10 @@ from difftest.oracle import Llvm
 
 Shrink = Callable[[Case, Result, Llvm], Case]
 
-# Only a build with assertions checks its registers after selecting instructions.
+# Only a build with assertions checks the vectorizer's plans, and its registers after selecting instructions.
 _ASSERTION = re.compile(
     r"\A(assertion|unreachable) in |Assertion `|UNREACHABLE executed|\Afatal error: VReg('s| has no regclass)"
+    r"|\Aplan verifier: "
 )
 _OPERATION = re.compile(r"(?m)^ +(?:%\S+ = )?(?:\w*tail )?(\w+(?: atomic| volatile)*)(?:.*?(@llvm\.[a-z]+))?")
 

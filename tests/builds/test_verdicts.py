@@ -290,3 +290,12 @@ def test_no_pass_is_blamed_when_the_parser_dies_refusing_a_module(llvm, target):
     text = "define void @f(i8 %a) {\n %b = select nnan i1 false, i8 %a, i8 0\n ret void\n}"
     result = judge(Case(target, text), llvm)
     assert (result.verdict, result.signature) == ("unsupported", "a module that LLVM 22 does not read")
+
+
+def test_a_known_unsound_plan_is_known_on_a_build_that_does_not_check_plans(llvm_build):
+    entry = load_reproducer(packaged_corpus() / "vplan" / "reduction-phi-after-pointer-offset.ll")
+    known = Known([Entry("entry", entry.case, entry.result, entry.llvm)])
+    with Llvm(llvm_build(22)) as release:
+        found = judge(entry.case, release)
+        assert found.signature.startswith("verifier: PHINode")
+        assert known.standings(entry.case, [found], release)[0].entry == "entry"

@@ -58,8 +58,8 @@ def misuses(module: Module) -> Iterator[str]:
         if isinstance(instruction, Cast) and _casts_constant_memory(instruction):
             yield "no other address space overlaps the constant one"
         if isinstance(instruction, Call) and not instruction.called_function:
-            if instruction.callee_name.startswith("_"):
-                yield f"@{instruction.callee_name} is not called as it is declared"
+            if isinstance(instruction.callee, Function) and instruction.callee.name.startswith("_"):
+                yield f"@{instruction.callee.name} is not called as it is declared"
         elif isinstance(instruction, Call) and (callee := instruction.called_function) and not callee.blocks:
             if _contradicts_name(instruction, callee) or _contradicts_meaning(instruction):
                 yield f"@{callee.name} is not called as its name says"

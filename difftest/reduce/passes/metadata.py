@@ -61,7 +61,8 @@ def _drop_record(instruction: Instruction, record: DebugRecord) -> None:
 def prune_metadata_nodes(module: Module) -> Edits:
     """Deep nodes come first and so are tried last, by when most have gone with their parents."""
     for node in reversed(list(module.metadata_nodes())):
-        for operand in node.operands:
+        is_hint = any(getattr(each, "string", "").startswith("llvm.") for each in node.operands[:1])
+        for operand in node.operands if not is_hint else ():  # LLVM reads one without checking its form.
             if operand is not node:
                 yield partial(node.operands.remove, operand)
         for field in node.fields:

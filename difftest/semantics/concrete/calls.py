@@ -77,6 +77,8 @@ def _name_of_callee(machine: Machine, instruction: CallBase) -> str:
     if is_null(pointer) and not null_is_valid(instruction):
         raise UndefinedBehaviour("a call to null")
     block, offset, _ = machine.memory.resolve(pointer)
+    if block and block.is_local and machine.guard:
+        raise Undecided("a call to an object that the function has allocated")
     return (block.name if block else "address ") + (f"{offset:+}" if offset else "")
 
 

@@ -445,3 +445,17 @@ def test_what_a_defined_allocator_promises_is_not_held_against_llvm(llvm):
     }"""
     assert "align 64" in llvm.optimise(text, "instcombine").after
     assert not judge(case_of(text, "instcombine"), llvm).findings
+
+
+def test_a_call_to_a_slot_is_not_told_by_the_slots_name(llvm):
+    text = """
+    define internal ptr @slot() {
+      %data = alloca i8
+      ret ptr %data
+    }
+    define void @f() {
+      %callee = call ptr @slot()
+      call void %callee()
+      ret void
+    }"""
+    assert not judge(case_of(text, "inline"), llvm).findings
