@@ -34,7 +34,7 @@ _GIVING_UP = re.compile(r"unable to (translate|legalize|lower|map)|cannot select
 REFUSED_PROCESSOR = re.compile(
     r"code requested on a subtarget|target requires an RV\d+ CPU|lower than the Zvl|extension to also be"
     r"|one feature of 32bit and 64bit|Unrecognized Hexagon processor|Invalid HVX vector length|SPE (is|and)"
-    r"|V extension vector length should"
+    r"|V extension vector length should|zve32\* unsupported"
 )
 _PASS_RUNNER = re.compile(
     r"(?!\w*(PassModel|PassManager|Adaptor|Analysis))\w+::run(On\w*(Function|Module))?$"
