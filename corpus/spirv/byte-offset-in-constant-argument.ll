@@ -22,7 +22,7 @@
 ; WRONG-NEXT: %21 = OpFunctionCall %3 %16 %19
 ; WRONG-NEXT: OpReturn
 ; WRONG-NEXT: OpFunctionEnd
-; difftest: {"format": 1, "target": "spirv", "settings": {"effort": "quick"}, "verdict": "miscompile", "blame": "llvm", "signature": "behaviour changed: value", "llvm": "22.1.0", "status": "open", "note": "A constant GEP in an initialiser becomes an access chain on the variable's own type, with the byte offset as the index.", "sightings": ["797665f37e75"], "triage": {"harm": "value", "found": "campaign"}}
+; difftest: {"format": 1, "target": "spirv", "settings": {"effort": "quick"}, "verdict": "miscompile", "blame": "llvm", "signature": "an address in a constant aggregate takes a byte offset for an index", "llvm": "22.1.0", "status": "open", "note": "A constant GEP in an initialiser becomes an access chain on the variable's own type, with the byte offset as the index.", "sightings": ["797665f37e75"], "triage": {"harm": "value", "found": "campaign"}}
 
 %T = type { ptr addrspace(1) }
 

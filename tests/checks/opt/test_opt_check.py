@@ -288,7 +288,7 @@ def test_what_llvm_knows_of_the_library_holds_in_a_callee_too(llvm):
 def test_a_build_is_not_blamed_for_the_embedded_llvms_crash_on_its_input(llvm, llvm_build):
     text = "declare i1 @llvm.coro.end(ptr, i1)\n"
     text += "define void @f() {\n  call i1 @llvm.coro.end(ptr null, i1 false)\n  ret void\n}"
-    assert judge(case_of(text, "dce"), llvm).verdict == "crash"
+    assert judge(Case("bitcode", text), llvm).verdict == "crash"
     assert judge(case_of(text, "dce"), Llvm(llvm_build(22))).verdict == "unsupported"
 
 
