@@ -90,7 +90,7 @@
 ; WRONG-NEXT: exit:{{.*}}
 ; WRONG-NEXT: ret void
 ; WRONG-NEXT: }
-; difftest: {"format": 1, "target": "opt", "llvm_options": ["-force-vector-width=4"], "settings": {"passes": "loop-vectorize", "effort": "quick"}, "verdict": "miscompile", "blame": "llvm", "signature": "loop-vectorize: unjustified !alias.scope on load", "llvm": "22.1.0", "status": "open", "note": "The alias scopes that a runtime check justifies are not declared, so they also speak of other runs of the loop, which were checked apart.", "triage": {"harm": "poison", "confirmed": "LangRef, 'llvm.experimental.noalias.scope.decl' Intrinsic: without it a scope holds for the whole call, and one run stores what the next loads", "from_c": "Not reached: no pass of -O2 was seen to use the scopes across runs of the loop", "found": "campaign", "tracker": "none found"}}
+; difftest: {"format": 1, "target": "opt", "llvm_options": ["-force-vector-width=4"], "settings": {"passes": "loop-vectorize", "effort": "quick"}, "verdict": "miscompile", "blame": "llvm", "signature": "loop-vectorize: unjustified !alias.scope on load", "llvm": "22.1.0", "status": "open", "note": "The alias scopes that a runtime check justifies are not declared, so they also speak of other runs of the loop, which were checked apart.", "triage": {"harm": "poison", "confirmed": "LangRef, 'llvm.experimental.noalias.scope.decl' Intrinsic: without it a scope holds for the whole call, and one run stores what the next loads", "from_c": "No program is known: it needs a later pass to use the scopes across runs of the loop, and none was tried", "found": "campaign", "tracker": "none found"}}
 
 define void @f(ptr %dst, ptr %src, i32 %o, i64 %0, i64 %1, i64 %2) {
 entry:
